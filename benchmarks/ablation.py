@@ -10,13 +10,13 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+from ibid_server.retrieval import retriever as retriever_module
 from question_sets import FOLDER, corpus, module
 
 from ibid_server.engine import Engine
-from ibid_server.retrieval import bm25, diversity, ranking
-from ibid_server.retrieval import retriever as retriever_module
-from ibid_server.retrieval.query import parse_query
-from ibid_server.retrieval.retriever import Retriever
+from ibid_server.query.query import parse_query
+from ibid_server.ranking import bm25, diversity, ranking
+from ibid_server.ranking.retriever import Retriever
 
 HITS = 50
 score = module("score")

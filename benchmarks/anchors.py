@@ -18,7 +18,7 @@ from support.anchored import ROOT, snapshot_of
 
 from ibid_indexer.store.snapshot import Part, Snapshot
 from ibid_server.anchors import Locator, make_anchor, parse_anchor
-from ibid_server.anchors.source import Source
+from ibid_server.anchors.cited_file import CitedFile
 
 CITATIONS = 150
 NEW = "new/name.py"
@@ -28,7 +28,9 @@ class MemoryLocator(Locator):
     def __init__(self, files, snapshot):
         super().__init__([ROOT], lambda: snapshot, {})
         self.source = cache(
-            lambda root, path, _derived=False: files.get(path) and Source(root, path, files[path].split("\n"))
+            lambda root, path, _derived=False: (
+                files.get(path) and CitedFile(root, path, files[path].split("\n"))
+            )
         )
 
 

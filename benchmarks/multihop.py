@@ -12,7 +12,7 @@ from unittest.mock import patch
 from question_sets import corpus
 
 from ibid_server.engine import Engine
-from ibid_server.retrieval import ranking, signals
+from ibid_server.ranking import ranking, signals
 from ibid_server.types import AskMode, Question
 
 QUICK_CHARS, DEEP_CHARS = 2600, 6500

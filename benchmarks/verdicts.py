@@ -16,7 +16,7 @@ from question_sets import corpus
 from ibid_server.checking.checker import Checker
 from ibid_server.checking.passage import Passage
 from ibid_server.engine import Engine
-from ibid_server.retrieval.retriever import Retriever
+from ibid_server.ranking.retriever import Retriever
 
 
 def verdicts(retriever: Retriever, root: Path, answer: dict[str, Any]) -> list[str]:

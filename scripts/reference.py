@@ -25,7 +25,7 @@ from ibid_server.config import WORKSPACE_KEYS, Settings
 from ibid_server.lsp import commands, methods
 from ibid_server.mcp.server import create_server
 from ibid_server.mcp.tools import Tools
-from ibid_server.retrieval.filter_syntax import KEYS
+from ibid_server.query.filters import KEYS
 from ibid_server.wire import camel_case
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"

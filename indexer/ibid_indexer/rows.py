@@ -24,9 +24,11 @@ def embedded_text(chunk: Chunk) -> str:
 
 
 def rows_of(path: str, text: str, chunked: ChunkedFile) -> list[ChunkRow]:
-    lines, chunks, about = split_lines(text), chunked.chunks, chunked.about
+    lines, chunks, metadata = split_lines(text), chunked.chunks, chunked.metadata
     path_terms = packed_terms(Field.PATH, path.rpartition(".")[0] or path)
-    names = packed_terms(Field.TITLE, " ".join(dict.fromkeys([about.title, *about.aliases, *about.tags])))
+    names = packed_terms(
+        Field.TITLE, " ".join(dict.fromkeys([metadata.title, *metadata.aliases, *metadata.tags]))
+    )
     symbols = zip(_by_chunk(chunks, chunked.definitions), _by_chunk(chunks, chunked.references), strict=True)
     rows: list[ChunkRow] = []
     last_line = 0

@@ -1,9 +1,11 @@
 """What the indexer extracts from a file. Lines count from 1 and include both ends."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 ReferenceKind = Literal["call", "base", "import", "type"]
+FUNCTION_KINDS = frozenset({"function", "method", "constructor"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +44,7 @@ class Reference:
 
 
 @dataclass(frozen=True, slots=True)
-class About:
+class Metadata:
     """What a note, a document or a commit says of itself. Its values are strings, numbers and tuples."""
 
     title: str = ""
@@ -69,13 +71,28 @@ class About:
 
 
 @dataclass(frozen=True, slots=True)
+class File:
+    root: Path
+    path: str
+    language: str
+    revision: int
+    """When it was indexed, in nanoseconds; 0 for text that is not stored."""
+    metadata: Metadata = field(default=Metadata(), compare=False)
+    source: str = ""
+    """The name of the extra or remote source that it comes from."""
+    commit: str = ""
+    """For a file of a remote source, the commit that was published."""
+    remote: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class ChunkedFile:
     language: str
     """A Markdown code fence's name for it, or `text`."""
     chunks: tuple[Chunk, ...]
     definitions: tuple[Definition, ...] = ()
     references: tuple[Reference, ...] = ()
-    about: About = About()
+    metadata: Metadata = Metadata()
 
 
 class ChunkRow(NamedTuple):
@@ -106,7 +123,7 @@ class Extracted(NamedTuple):
     rows: list[ChunkRow] | None = None
     """None when the file is skipped, or has the digest that the store already knows."""
     skipped: str = ""
-    about: About = About()
+    metadata: Metadata = Metadata()
 
 
 class FileRecord(NamedTuple):

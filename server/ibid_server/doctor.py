@@ -15,10 +15,10 @@ from ibid_indexer.embedding.minilm import MiniLM
 from ibid_server.config import Settings, load_settings
 from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder, data_folder
-from ibid_server.ollama.api import PATIENT, RefusedError, one_line
-from ibid_server.ollama.embedder import OllamaEmbedder
-from ibid_server.ollama.locate import find_server
-from ibid_server.ollama.models import chat_model
+from ibid_server.models.api import PATIENT, RefusedError, one_line
+from ibid_server.models.embedder import OllamaEmbedder
+from ibid_server.models.locate import find_server
+from ibid_server.models.models import chat_model
 from ibid_server.sources import Source, sources_for
 
 LEAST_FREE_BYTES = 500_000_000

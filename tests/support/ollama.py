@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from ibid_server.ollama import conda, locate
-from ibid_server.ollama.api import Server, url_of
-from ibid_server.ollama.models import imported_name
-from ibid_server.ollama.own import OwnOllama
-from ibid_server.ollama.progress import silent
+from ibid_server.models import conda, locate
+from ibid_server.models.api import Server, url_of
+from ibid_server.models.models import imported_name
+from ibid_server.models.own import OwnOllama
+from ibid_server.models.progress import silent
 
 CACHE = Path(__file__).parents[2] / ".cache" / "ollama"
 CPU_BUILD = "ollama * cpu*"
@@ -28,7 +28,7 @@ class RealOllama:
 
     def imported(self, repo: str) -> str:
         """The name of a Hugging Face model, which is imported unless the cache has it."""
-        from ibid_server.ollama.hugging_face import find_repository, is_imported
+        from ibid_server.models.hugging_face import find_repository, is_imported
 
         server = Server(url_of(self.host))
         with FileLock(CACHE / "lock"):

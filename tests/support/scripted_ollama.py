@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from ibid_server.ollama.models import DEFAULT_MODEL, full_name
+from ibid_server.models.models import DEFAULT_MODEL, full_name
 
 DIE = object()
 """Drops the connection."""

@@ -6,8 +6,9 @@ from itertools import groupby, takewhile
 
 from ibid_indexer.chunking import limits
 from ibid_indexer.chunking.lines import Lines
-from ibid_indexer.chunking.symbols import FUNCTIONS, VALUES, Symbol
+from ibid_indexer.chunking.symbols import VALUES, Symbol
 from ibid_indexer.chunking.windows import is_closer
+from ibid_indexer.types import FUNCTION_KINDS
 
 
 @dataclass(slots=True)
@@ -40,7 +41,7 @@ def _stands_apart(lines: Lines, symbol: Symbol) -> bool:
     parent = symbol.parent
     if parent and (symbol.first < parent.definition.line or _fits(lines, parent)):
         return False
-    is_nested = parent is not None and parent.definition.kind in FUNCTIONS
+    is_nested = parent is not None and parent.definition.kind in FUNCTION_KINDS
     minor = is_nested or symbol.definition.kind in VALUES or symbol.definition.kind == "namespace"
     return not minor or lines.size(symbol.first, symbol.last) >= limits.MIN_CHUNK
 

@@ -9,10 +9,9 @@ from ibid_indexer.chunking.names import declared, last_name, qualified_name
 from ibid_indexer.chunking.preambles import Preambles
 from ibid_indexer.chunking.signatures import signature
 from ibid_indexer.chunking.syntax import Match, Syntax, last_row
-from ibid_indexer.types import Definition
+from ibid_indexer.types import FUNCTION_KINDS, Definition
 
 VALUES = frozenset({"constant", "variable", "field", "member", "property"})
-FUNCTIONS = frozenset({"function", "method", "constructor"})
 _TYPES = frozenset({"class", "struct", "union", "enum", "interface", "trait", "object", "scope"})
 _DEEPEST = 32
 
@@ -53,7 +52,7 @@ def find_symbols(syntax: Syntax, preambles: Preambles) -> list[Symbol]:
             continue
         elif symbol := _symbol(syntax, preambles, found, parent, is_local):
             symbols.append(symbol)
-            around.append((end, found.node, symbol, found.kind in FUNCTIONS or found.kind in VALUES))
+            around.append((end, found.node, symbol, found.kind in FUNCTION_KINDS or found.kind in VALUES))
     return symbols
 
 

@@ -11,7 +11,7 @@ from ibid_indexer.chunking.lines import Lines
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.errors import SkippedError
 from ibid_indexer.text import split_lines
-from ibid_indexer.types import About, ChunkedFile
+from ibid_indexer.types import ChunkedFile, Metadata
 
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\ud800-\udfff\ufeff\ufffe\uffff]")
 _DEEPEST_MARK = 6
@@ -63,12 +63,12 @@ class Draft:
         rows = [table_row(row) for row in cells if any(map(one_line, row))]
         self.block("\n".join(rows), "".join(rows[:1]))
 
-    def finish(self, language: str, about: About) -> Document:
+    def finish(self, language: str, metadata: Metadata) -> Document:
         lines = Lines("\n".join(self.rows))
         breaks = sorted(self._breaks)
         chunks = chunk_under_headings(lines, self.headings, paragraph_costs(lines), self._contexts, breaks)
-        about = replace(about, extracted=True, pages=tuple(self.pages))
-        return Document(lines.text, ChunkedFile(language, chunks, about=about))
+        metadata = replace(metadata, extracted=True, pages=tuple(self.pages))
+        return Document(lines.text, ChunkedFile(language, chunks, metadata=metadata))
 
 
 def printable(text: str) -> str:

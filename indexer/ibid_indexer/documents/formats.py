@@ -8,7 +8,7 @@ from ibid_indexer.chunking import chunk_file, chunk_plain, language_of
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.discovery.reading import read_bytes, read_text, worth_indexing
 from ibid_indexer.documents.draft import Document
-from ibid_indexer.documents.notes import about_note
+from ibid_indexer.documents.notes import note_metadata
 from ibid_indexer.documents.notes.prose import NOTES
 from ibid_indexer.errors import SkippedError
 from ibid_indexer.text import decode
@@ -55,7 +55,7 @@ def extract(path: str, content: str | bytes, config: IndexConfig) -> Document:
         return _extract_html(path, content, config)
     chunked = chunk_file(path, content)
     if chunked.language in NOTES:
-        chunked = replace(chunked, about=about_note(path, content, chunked))
+        chunked = replace(chunked, metadata=note_metadata(path, content, chunked))
     return Document(content, chunked)
 
 

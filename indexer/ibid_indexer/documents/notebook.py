@@ -15,7 +15,7 @@ from ibid_indexer.config import IndexConfig
 from ibid_indexer.documents.draft import Document, Draft, printable
 from ibid_indexer.errors import SkippedError
 from ibid_indexer.text import split_lines
-from ibid_indexer.types import About, Chunk, ChunkedFile, Definition, Reference
+from ibid_indexer.types import Chunk, ChunkedFile, Definition, Metadata, Reference
 
 MAX_OUTPUT = 600
 """How many characters of a cell's output are kept. The rest is mostly logs and data."""
@@ -61,10 +61,10 @@ class _Writer:
         self._add(output, chunk_file("cell", output))
 
     def finish(self) -> Document:
-        about = About(title=self._title, extracted=True, pages=tuple(self._draft.pages))
+        metadata = Metadata(title=self._title, extracted=True, pages=tuple(self._draft.pages))
         symbols = tuple(self._definitions), tuple(self._references)
         return Document(
-            "\n".join(self._draft.rows), ChunkedFile("notebook", tuple(self._chunks), *symbols, about)
+            "\n".join(self._draft.rows), ChunkedFile("notebook", tuple(self._chunks), *symbols, metadata)
         )
 
     def _code(self, source: str) -> ChunkedFile:

@@ -13,7 +13,7 @@ from docx.oxml.ns import qn
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.documents.draft import Document, Draft, one_line
 from ibid_indexer.errors import SkippedError
-from ibid_indexer.types import About
+from ibid_indexer.types import Metadata
 
 Element = Any
 
@@ -47,7 +47,7 @@ def read_word(data: bytes, config: IndexConfig) -> Document:
         raise SkippedError("corrupt Word file; save it again to index it") from error
     if not draft.rows:
         raise SkippedError("no text in it, as in a scan; run OCR on it to index it")
-    return draft.finish("docx", About(title="" if title == "Word Document" else title))
+    return draft.finish("docx", Metadata(title="" if title == "Word Document" else title))
 
 
 def _check_unpacked_size(data: bytes, config: IndexConfig) -> None:

@@ -11,7 +11,7 @@ from ibid_indexer.history.objects import Objects, open_objects
 from ibid_indexer.history.paths import LANGUAGE, commit_folder, commit_id, commit_path
 from ibid_indexer.rows import digest, rows_of
 from ibid_indexer.text import split_lines
-from ibid_indexer.types import About, ChunkedFile, Extracted
+from ibid_indexer.types import ChunkedFile, Extracted, Metadata
 
 COMMITS_A_CALL = 250
 MOST_TOUCHED = 200
@@ -24,7 +24,7 @@ _NAMES = ("--name-only", "--no-renames", "-m", "--first-parent")
 class Commit(NamedTuple):
     id: str
     message: str
-    about: About
+    metadata: Metadata
 
 
 def commit_paths(root: Path, limit: int) -> list[str]:
@@ -77,7 +77,7 @@ def _parsed(objects: Objects, output: bytes, folder: str) -> Iterator[Commit]:
         message = "\n".join(split_lines(raw[:MOST_MESSAGE_CHARACTERS].strip())) or NO_MESSAGE
         title = message.partition("\n")[0][: limits.MAX_NAME].strip()
         date, _, seconds = moment.partition(" ")
-        about = About(
+        metadata = Metadata(
             title=title,
             author=author[: limits.MAX_NAME],
             date=date,
@@ -85,14 +85,14 @@ def _parsed(objects: Objects, output: bytes, folder: str) -> Iterator[Commit]:
             touched=touched,
             extracted=True,
         )
-        yield Commit(name, message, about)
+        yield Commit(name, message, metadata)
 
 
 def _extracted(path: str, commit: Commit) -> Extracted:
-    about = commit.about
-    context = " ".join([about.author, *about.touched])[: limits.MAX_CONTEXT]
+    metadata = commit.metadata
+    context = " ".join([metadata.author, *metadata.touched])[: limits.MAX_CONTEXT]
     windows = chunk_plain("", commit.message).chunks
-    chunks = tuple(replace(chunk, scope=(about.title,), context=context) for chunk in windows)
+    chunks = tuple(replace(chunk, scope=(metadata.title,), context=context) for chunk in windows)
     # The words of its path are the hash, as people write it.
     rows = rows_of(f"{commit.id[:7]} {commit.id}", commit.message, ChunkedFile(LANGUAGE, chunks))
-    return Extracted(path, digest(commit.message), LANGUAGE, rows, about=about)
+    return Extracted(path, digest(commit.message), LANGUAGE, rows, metadata=metadata)

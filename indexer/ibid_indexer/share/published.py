@@ -15,7 +15,7 @@ from ibid_indexer.rows import rows_of
 from ibid_indexer.share import tables
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_indexer.terms import terms, words
-from ibid_indexer.types import About, Chunk, ChunkedFile, Definition, Extracted, Reference
+from ibid_indexer.types import Chunk, ChunkedFile, Definition, Extracted, Metadata, Reference
 
 Row = dict[str, Any]
 T = TypeVar("T")
@@ -46,7 +46,7 @@ def schema(dimensions: int) -> pa.Schema:
 
 def file_rows(snapshot: Snapshot, number: int, folder: str, first_row: int) -> list[Row]:
     file, lines, rows = snapshot.files[number], snapshot.lines(number), snapshot.rows_of_file(number)
-    about = json.dumps({key: value for key, value in asdict(file.about).items() if value})
+    metadata = json.dumps({key: value for key, value in asdict(file.metadata).items() if value})
     path, made, last_line = f"{folder}/{file.path}", list[Row](), 0
     for place, row in enumerate(rows):
         chunk, definitions = snapshot.chunk(row), snapshot.definitions(row)
@@ -57,7 +57,7 @@ def file_rows(snapshot: Snapshot, number: int, folder: str, first_row: int) -> l
                 "file_rows": len(rows),
                 "path": path,
                 "language": file.language,
-                "about": "" if place else about,
+                "about": "" if place else metadata,
                 "start_line": chunk.start_line,
                 "end_line": chunk.end_line,
                 "gap": "".join(line + "\n" for line in lines[last_line : chunk.start_line - 1]),
@@ -106,20 +106,20 @@ def extracted(rows: Sequence[Row]) -> Extracted:
         chunks=tuple(map(_chunk, rows)),
         definitions=tuple(_definition(*fields) for some in symbols for fields in some["definitions"]),
         references=tuple(_reference(*fields) for some in symbols for fields in some["references"]),
-        about=about_of(rows[0]),
+        metadata=metadata_of(rows[0]),
     )
-    return Extracted(path, b"", file.language, rows_of(path, text_of(rows), file), about=file.about)
+    return Extracted(path, b"", file.language, rows_of(path, text_of(rows), file), metadata=file.metadata)
 
 
-def about_of(row: Row) -> About:
+def metadata_of(row: Row) -> Metadata:
     """Facts that a later release has added are ignored."""
-    about, stated = About(), dict(json.loads(row["about"] or "{}"))
-    for key in stated.keys() & About.__dataclass_fields__:
+    metadata, stated = Metadata(), dict(json.loads(row["about"] or "{}"))
+    for key in stated.keys() & Metadata.__dataclass_fields__:
         value: Any = stated[key]
         if isinstance(value, list):
             value = tuple(_typed(item, int if key == "pages" else str) for item in value)
-        about = replace(about, **{key: _typed(value, type(getattr(about, key)))})
-    return about
+        metadata = replace(metadata, **{key: _typed(value, type(getattr(metadata, key)))})
+    return metadata
 
 
 def _defining(names: Iterable[str]) -> list[str]:

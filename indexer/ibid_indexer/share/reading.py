@@ -19,7 +19,7 @@ from ibid_indexer.share.threads import each, started
 from ibid_indexer.store import schema
 from ibid_indexer.store.segment import Segment
 from ibid_indexer.store.snapshot import Part
-from ibid_indexer.types import About
+from ibid_indexer.types import Metadata
 
 FileId = tuple[Publication, int]
 
@@ -47,7 +47,7 @@ class RemoteFile:
     text: str
     language: str
     commit: str
-    about: About
+    metadata: Metadata
 
 
 class Reader:
@@ -99,8 +99,8 @@ class Reader:
         found = self._table(publication).search().where(col("path") == path).limit(None)
         if not (rows := found.select(["row", *published.CONTENT]).to_arrow().sort_by("row").to_pylist()):
             return None
-        about = published.about_of(rows[0])
-        return RemoteFile(published.text_of(rows), str(rows[0]["language"]), publication.commit, about)
+        metadata = published.metadata_of(rows[0])
+        return RemoteFile(published.text_of(rows), str(rows[0]["language"]), publication.commit, metadata)
 
     def _table(self, publication: Publication) -> Any:
         with self._lock:

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from ibid_indexer.embedding import Matrix
 from ibid_indexer.rows import KEY_BYTES
 from ibid_indexer.terms import ID_BYTES
-from ibid_indexer.types import About, ChunkRow, Extracted, FileRecord
+from ibid_indexer.types import ChunkRow, Extracted, FileRecord, Metadata
 
 _MOST_COUNTED = 255
-_NOTHING = About()
+_NOTHING = Metadata()
 _KEY = pa.binary(KEY_BYTES)
 _NAMES = pa.list_(pa.string())
 _DEFINITION = pa.struct(
@@ -79,7 +79,7 @@ def file_records(table: pa.Table) -> list[FileRecord]:
 def chunks_table(files: Sequence[tuple[int, Extracted]]) -> pa.Table:
     """The chunks of some files, each file with its revision."""
     rows = [
-        (revision, file.path, file.language, "" if place else _about_text(file.about), *row)
+        (revision, file.path, file.language, "" if place else _metadata_text(file.metadata), *row)
         for revision, file in files
         for place, row in enumerate(file.rows or ())
     ]
@@ -107,20 +107,20 @@ def _counted(packed: Sequence[bytes]) -> tuple[pa.ListArray, pa.ListArray]:
     )
 
 
-def _about_text(about: About) -> str:
+def _metadata_text(metadata: Metadata) -> str:
     """Only a file's first row holds it."""
-    return "" if about == _NOTHING else json.dumps({key: it for key, it in asdict(about).items() if it})
+    return "" if metadata == _NOTHING else json.dumps({key: it for key, it in asdict(metadata).items() if it})
 
 
-def about_of(text: str) -> About:
+def metadata_of(text: str) -> Metadata:
     if not text:
         return _NOTHING
     known: dict[str, Any] = {
         key: tuple(it) if isinstance(it, list) else it
         for key, it in json.loads(text).items()
-        if key in About.__dataclass_fields__
+        if key in Metadata.__dataclass_fields__
     }
-    return About(**known)
+    return Metadata(**known)
 
 
 def vectors_table(keys: Sequence[bytes], matrix: Matrix) -> pa.Table:

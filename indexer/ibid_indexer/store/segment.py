@@ -1,7 +1,6 @@
 """The chunks of some files in memory, with an inverted index of their terms. It never changes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
@@ -12,28 +11,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ibid_indexer.rows import KEY_BYTES
-from ibid_indexer.store.schema import about_of
-from ibid_indexer.types import About, Chunk, Definition, Reference
+from ibid_indexer.store.schema import metadata_of
+from ibid_indexer.types import Chunk, Definition, File, Reference
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 _ROW_BITS = np.uint64(0xFFFFFF00)
-
-
-@dataclass(frozen=True, slots=True)
-class File:
-    root: Path
-    path: str
-    language: str
-    revision: int
-    """When it was indexed, in nanoseconds; 0 for text that is not stored."""
-    about: About = field(default=About(), compare=False)
-    source: str = ""
-    """The name of the extra or remote source that it comes from."""
-    commit: str = ""
-    """For a file of a remote source, the commit that was published."""
-    remote: bool = False
 
 
 class Segment:
@@ -44,8 +28,8 @@ class Segment:
         starts = np.flatnonzero(np.diff(chunks["revision"].to_numpy(), prepend=-1))
         heads = chunks.select(["path", "language", "revision", "about"]).take(starts).to_pydict()
         files = [
-            File(root, path, language, revision, about_of(about), source, commit, remote)
-            for path, language, revision, about in zip(*heads.values(), strict=True)
+            File(root, path, language, revision, metadata_of(metadata), source, commit, remote)
+            for path, language, revision, metadata in zip(*heads.values(), strict=True)
         ]
         table = chunks.drop_columns(["revision", "path", "language", "about", "terms", "counts"])
         self._hold(files, np.diff(starts, append=len(chunks)), table, _postings(chunks))

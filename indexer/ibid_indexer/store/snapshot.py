@@ -16,11 +16,11 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ibid_indexer.embedding import Matrix
-from ibid_indexer.store.segment import File, Rows, Segment, bounds_of, unpacked
 from ibid_indexer.store.segment import Mask as Mask
+from ibid_indexer.store.segment import Rows, Segment, bounds_of, unpacked
 from ibid_indexer.store.vectors import Vectors, encoded
 from ibid_indexer.terms import Field, term_id
-from ibid_indexer.types import Chunk, Definition, Reference
+from ibid_indexer.types import Chunk, Definition, File, Reference
 
 MOST_RECENT_POSTINGS = 2_000_000
 _ENTRY_COST = 100

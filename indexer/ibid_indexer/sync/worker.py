@@ -36,7 +36,9 @@ def extract(root: Path, config: IndexConfig, job: Job, parse: bool = True) -> Ex
         return Extracted(job.path, skipped=str(error))
     except FileNotFoundError:
         return Extracted(job.path, skipped=VANISHED)
-    return Extracted(job.path, found, chunked.language, rows_of(job.path, text, chunked), about=chunked.about)
+    return Extracted(
+        job.path, found, chunked.language, rows_of(job.path, text, chunked), metadata=chunked.metadata
+    )
 
 
 def _digest(content: str | bytes) -> bytes:

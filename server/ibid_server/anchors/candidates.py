@@ -12,21 +12,21 @@ from ibid_indexer.chunking import language_of
 from ibid_indexer.history import LANGUAGE, is_commit
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_indexer.terms import Field, term_id, terms
-from ibid_server.anchors.source import Source
+from ibid_server.anchors.cited_file import CitedFile
 
 MOST_WEIGHED_TERMS = 24
 MOST_KEPT_SOURCES = 64
 _FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c"}
-_SOURCES: WeakKeyDictionary[Snapshot, dict[int, Source]] = WeakKeyDictionary()
+_SOURCES: WeakKeyDictionary[Snapshot, dict[int, CitedFile]] = WeakKeyDictionary()
 
 
-def indexed_source(snapshot: Snapshot, number: int) -> Source:
+def indexed_source(snapshot: Snapshot, number: int) -> CitedFile:
     kept = _SOURCES.setdefault(snapshot, {})
     if (source := kept.get(number)) is None:
         if len(kept) >= MOST_KEPT_SOURCES:
             kept.clear()
         file = snapshot.files[number]
-        source = kept[number] = Source(file.root, file.path, snapshot.lines(number), file)
+        source = kept[number] = CitedFile(file.root, file.path, snapshot.lines(number), file)
     return source
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ibid_server.anchors.cited_file import CitedFile, gist
 from ibid_server.anchors.format import EVERYTHING, NOTHING, Anchor, Context, Trait
-from ibid_server.anchors.source import Source, gist
 
 NEAR = 24
 FAR = 160
@@ -14,7 +14,7 @@ LEAST_REACH = 8
 
 @dataclass(frozen=True)
 class Copy:
-    source: Source
+    source: CitedFile
     start: int
     stop: int
     context: Context
@@ -29,7 +29,7 @@ class Copy:
         return self.source.line_at(self.stop - 1)
 
 
-def copies_in(source: Source, anchor: Anchor) -> list[Copy]:
+def copies_in(source: CitedFile, anchor: Anchor) -> list[Copy]:
     starts = np.flatnonzero(source.windows(anchor.length) == anchor.gist).tolist()
     return [
         Copy(source, start, start + anchor.length, compare(source, start, start + anchor.length, anchor))
@@ -38,19 +38,19 @@ def copies_in(source: Source, anchor: Anchor) -> list[Copy]:
     ]
 
 
-def reach_of(source: Source, start: int, stop: int) -> tuple[int, int]:
+def reach_of(source: CitedFile, start: int, stop: int) -> tuple[int, int]:
     """Near an end of the file there is less text. Very little counts only while the file ends there."""
     rooms = start, len(source.squeezed) - stop
     before, after = (room if LEAST_REACH <= room < NEAR else NEAR for room in rooms)
     return before, after
 
 
-def surroundings(source: Source, start: int, stop: int, reach: tuple[int, int]) -> tuple[int, ...]:
+def surroundings(source: CitedFile, start: int, stop: int, reach: tuple[int, int]) -> tuple[int, ...]:
     far = _before(source, start, FAR), _after(source, stop, FAR)
     return source.scope(start), _before(source, start, reach[0]), _after(source, stop, reach[1]), *far
 
 
-def compare(source: Source, start: int, stop: int, anchor: Anchor) -> Context:
+def compare(source: CitedFile, start: int, stop: int, anchor: Anchor) -> Context:
     if Trait.UNSAVED in anchor.traits:
         return NOTHING
     equal = [
@@ -59,7 +59,7 @@ def compare(source: Source, start: int, stop: int, anchor: Anchor) -> Context:
     return EVERYTHING if all(equal) else Context(sum(same << bit for bit, same in enumerate(equal)))
 
 
-def _stands_alone(source: Source, start: int, anchor: Anchor) -> bool:
+def _stands_alone(source: CitedFile, start: int, anchor: Anchor) -> bool:
     """`x = 1` is not in `max = 10`. Text may end inside a line only where re-wrapping has joined the two."""
     stop, (_, before, after, *_) = start + anchor.length, anchor.context
     return Trait.PIECE in anchor.traits or (
@@ -68,9 +68,9 @@ def _stands_alone(source: Source, start: int, anchor: Anchor) -> bool:
     )
 
 
-def _before(source: Source, offset: int, width: int) -> int:
+def _before(source: CitedFile, offset: int, width: int) -> int:
     return gist(source.squeezed[max(offset - width, 0) : offset]) >> 16
 
 
-def _after(source: Source, offset: int, width: int) -> int:
+def _after(source: CitedFile, offset: int, width: int) -> int:
     return gist(source.squeezed[offset : offset + width]) >> 16

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ibid_server.anchors.cited_file import CitedFile, gist
 from ibid_server.anchors.copies import LEAST_REACH, Copy, compare
 from ibid_server.anchors.format import BOTH_SIDES, Anchor, Context
-from ibid_server.anchors.source import Source, gist
 
 MOST_SAMPLES = 6
 NARROWEST, WIDEST = 3, 20
@@ -83,7 +83,7 @@ def unique_marks(whole: str, squeezed: str, start: int, reach: tuple[int, int]) 
     return sum(is_unique << bit for bit, is_unique in enumerate(unique))
 
 
-def remains_in(source: Source, anchor: Anchor, intact: Sequence[Copy]) -> list[Remains]:
+def remains_in(source: CitedFile, anchor: Anchor, intact: Sequence[Copy]) -> list[Remains]:
     """Likeliest first. What overlaps an intact copy is that copy, and is left out."""
     marks = _marks(source, anchor)
     starts = {hit - mark.offset for mark in marks if len(mark.hits) <= MOST_HITS for hit in mark.hits}
@@ -98,7 +98,7 @@ def _layout(length: int) -> tuple[int, list[int]]:
     return width, [place * (length - width) // max(count - 1, 1) for place in range(count)]
 
 
-def _marks(source: Source, anchor: Anchor) -> list[_Mark]:
+def _marks(source: CitedFile, anchor: Anchor) -> list[_Mark]:
     """The end of what came before, the start of what came after, and then the samples."""
     width, offsets = _layout(anchor.length)
     _, before, after, *_ = anchor.context
@@ -118,7 +118,7 @@ def _marks(source: Source, anchor: Anchor) -> list[_Mark]:
     ]
 
 
-def _remains_at(source: Source, anchor: Anchor, marks: list[_Mark], origin: int) -> Remains | None:
+def _remains_at(source: CitedFile, anchor: Anchor, marks: list[_Mark], origin: int) -> Remains | None:
     width, slack = _layout(anchor.length)[0], max(anchor.length // 2, LEAST_SLACK)
     opening, closing, *hits = (mark.nearest(origin, slack) for mark in marks)
     low, high = opening or 0, len(source.squeezed) if closing is None else closing

@@ -11,15 +11,15 @@ from typing import Literal
 from ibid_indexer.history import is_commit, is_in_history
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_server.anchors.candidates import files_with, kind_of, of_same_kind
+from ibid_server.anchors.cited_file import LEADER, CitedFile
 from ibid_server.anchors.copies import Copy, copies_in
 from ibid_server.anchors.derived import derived_source
 from ibid_server.anchors.edits import Remains, remains_in
 from ibid_server.anchors.format import Anchor, Context, Trait, short_hash
 from ibid_server.anchors.identity import pick_anywhere, pick_at_home
 from ibid_server.anchors.making import anchor_in, read_source
-from ibid_server.anchors.source import LEADER, Source
 from ibid_server.anchors.wording import wording
-from ibid_server.retrieval.spans import span
+from ibid_server.corpus.spans import span
 from ibid_server.types import Span
 
 MOST_FILES_READ = 40
@@ -35,13 +35,13 @@ NOT_FETCHED = "This clone does not have the commit."
 
 State = Literal["current", "moved", "changed", "gone"]
 Place = tuple[Path, str]
-ReadRemote = Callable[[Anchor], Source | None]
+ReadRemote = Callable[[Anchor], CitedFile | None]
 
 
 @dataclass(frozen=True)
 class Location:
     state: State
-    source: Source | None = None
+    source: CitedFile | None = None
     start_line: int = 0
     lines: Sequence[str] = ()
     reformatted: bool = False
@@ -71,7 +71,7 @@ class Locator:
         """`names` has those of the roots that are extra sources."""
         self._roots, self._take_snapshot, self._unsaved = roots, snapshot, unsaved
         self._names, self._read_remote = names or {}, read_remote
-        self._sources: dict[tuple[Path, str, bool], Source | None] = {}
+        self._sources: dict[tuple[Path, str, bool], CitedFile | None] = {}
 
     def locate(self, anchor: Anchor, root: Path | None = None) -> Location:
         """`root` is the folder that the anchor's path is relative to, if that is known."""
@@ -91,11 +91,11 @@ class Locator:
         assert location.source
         return anchor_in(self._snapshot, location.source, location.start_line, location.lines)
 
-    def source(self, root: Path, path: str, derived: bool = False) -> Source | None:
+    def source(self, root: Path, path: str, derived: bool = False) -> CitedFile | None:
         if (root, path, derived) not in self._sources:
             found = self._read(root, path, derived)
             if found and (name := self._names.get(root)):
-                found = Source(root, found.path, found.lines, replace(found.file, source=name))
+                found = CitedFile(root, found.path, found.lines, replace(found.file, source=name))
             self._sources[root, path, derived] = found
         return self._sources[root, path, derived]
 
@@ -103,24 +103,24 @@ class Locator:
     def _snapshot(self) -> Snapshot:
         return self._take_snapshot()
 
-    def _read(self, root: Path, path: str, derived: bool) -> Source | None:
+    def _read(self, root: Path, path: str, derived: bool) -> CitedFile | None:
         if derived:
             return derived_source(self._snapshot, root, path)
         lines = self._unsaved.get((root, path))
-        return read_source(root, path) if lines is None else Source(root, path, lines)
+        return read_source(root, path) if lines is None else CitedFile(root, path, lines)
 
     def _folders(self, anchor: Anchor, root: Path | None) -> Sequence[Path]:
         named = [root for root in self._roots if short_hash(root.name) == anchor.folder]
         return [root] if root else named or self._roots
 
-    def _home(self, anchor: Anchor, root: Path | None) -> Source | None:
+    def _home(self, anchor: Anchor, root: Path | None) -> CitedFile | None:
         derived = Trait.DERIVED in anchor.traits
         sources = (self.source(folder, anchor.path, derived) for folder in self._folders(anchor, root))
         found = list(filter(None, sources))
         # Of several folders that have the path, none is the home: their files compete as any others do.
         return found[0] if len(found) == 1 else None
 
-    def _from(self, anchor: Anchor, home: Source | None) -> Location:
+    def _from(self, anchor: Anchor, home: CitedFile | None) -> Location:
         if home and home.digest == anchor.file and not anchor.traits & (Trait.PIECE | Trait.UNSAVED):
             lines = home.lines[anchor.start_line - 1 : anchor.end_line]
             if short_hash("\n".join(lines).strip()) == anchor.spelling:
@@ -135,7 +135,7 @@ class Locator:
         return _intact(anchor, picked, home) if picked else self._search(anchor, home, copies, remains)
 
     def _search(
-        self, anchor: Anchor, home: Source | None, copies: list[Copy], remains: list[Remains]
+        self, anchor: Anchor, home: CitedFile | None, copies: list[Copy], remains: list[Remains]
     ) -> Location:
         elsewhere = [] if Trait.REMOTE in anchor.traits else self._candidates(anchor)
         others = [source for source in elsewhere if source is not home]
@@ -154,7 +154,7 @@ class Locator:
         edited = next((r for r in moved if r.is_recognisable(anchor) and _may_have_moved(anchor, r)), None)
         return _changed(edited, EDITED) if edited else Location("gone", reason=GONE)
 
-    def _candidates(self, anchor: Anchor) -> list[Source]:
+    def _candidates(self, anchor: Anchor) -> list[CitedFile]:
         snapshot = self._snapshot
         votes = Counter(number for term in anchor.terms for number in files_with(snapshot, term))
         name = anchor.path.rpartition("/")[2]
@@ -181,7 +181,7 @@ def _may_have_moved(anchor: Anchor, remains: Remains) -> bool:
     return not anchor.has_twins_away and Context.SCOPE in remains.context
 
 
-def _intact(anchor: Anchor, copy: Copy, home: Source | None) -> Location:
+def _intact(anchor: Anchor, copy: Copy, home: CitedFile | None) -> Location:
     cut = copy.source.cut(copy.start, copy.stop)
     if wording(anchor.path, cut) != anchor.wording:
         return _changed(copy, EDITED)

@@ -10,15 +10,15 @@ from pathlib import Path
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.discovery import read_text
 from ibid_indexer.errors import SkippedError
-from ibid_indexer.store.segment import File
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_indexer.text import split_lines
+from ibid_indexer.types import File
 from ibid_server.anchors.candidates import indexed_source, of_same_kind, rare_terms
+from ibid_server.anchors.cited_file import CitedFile, gist, squeeze
 from ibid_server.anchors.copies import Copy, copies_in, reach_of, surroundings
 from ibid_server.anchors.derived import is_derived
 from ibid_server.anchors.edits import samples_of, unique_marks
 from ibid_server.anchors.format import EVERYTHING, NOTHING, Anchor, Context, Trait, short_hash
-from ibid_server.anchors.source import Source, gist, squeeze
 from ibid_server.anchors.wording import wording
 
 MOST_FILES_READ = 6
@@ -34,17 +34,17 @@ def make_anchor(snapshot: Snapshot, root: Path, path: str, start_line: int, line
     # A selection in a web page's source is not in the page's text.
     if source is None or (is_derived(source.file) and "\n".join(lines) not in "\n".join(source.lines)):
         source = read_source(root, path) or source
-    return anchor_in(snapshot, source or Source(root, path, [""]), start_line, lines)
+    return anchor_in(snapshot, source or CitedFile(root, path, [""]), start_line, lines)
 
 
-def read_source(root: Path, path: str) -> Source | None:
+def read_source(root: Path, path: str) -> CitedFile | None:
     try:
-        return Source(root, path, split_lines(read_text(root, path, _READING)))
+        return CitedFile(root, path, split_lines(read_text(root, path, _READING)))
     except (FileNotFoundError, SkippedError):
         return None
 
 
-def anchor_in(snapshot: Snapshot, source: Source, start_line: int, lines: Sequence[str]) -> str:
+def anchor_in(snapshot: Snapshot, source: CitedFile, start_line: int, lines: Sequence[str]) -> str:
     squeezed = squeeze("\n".join(lines)).replace("\n", "")
     start, traits = _place(source, start_line, lines, squeezed)
     placed, stop = Trait.UNSAVED not in traits, start + len(squeezed)
@@ -73,7 +73,7 @@ def _origin(file: File) -> Trait:
     return Trait.REMOTE if file.remote else Trait.DERIVED if is_derived(file) else Trait(0)
 
 
-def _place(source: Source, start_line: int, lines: Sequence[str], squeezed: str) -> tuple[int, Trait]:
+def _place(source: CitedFile, start_line: int, lines: Sequence[str], squeezed: str) -> tuple[int, Trait]:
     held = source.lines[start_line - 1 : start_line - 1 + len(lines)]
     if squeezed and held and "\n".join(lines) in "\n".join(held):
         first, last = source.starts[start_line - 1], source.starts[start_line - 1 + len(held)]
@@ -82,14 +82,14 @@ def _place(source: Source, start_line: int, lines: Sequence[str], squeezed: str)
     return -1, Trait.UNSAVED
 
 
-def _with_twins_at_home(anchor: Anchor, source: Source, start: int) -> Anchor:
+def _with_twins_at_home(anchor: Anchor, source: CitedFile, start: int) -> Anchor:
     twins = [copy for copy in copies_in(source, anchor) if copy.start != start]
     above = sum(twin.start < start for twin in twins)
     return replace(anchor, twins_above=above, twins_below=len(twins) - above, shared_at_home=_shared(twins))
 
 
 def _with_twins_away(
-    anchor: Anchor, snapshot: Snapshot, source: Source, lines: Sequence[str], start: int
+    anchor: Anchor, snapshot: Snapshot, source: CitedFile, lines: Sequence[str], start: int
 ) -> Anchor:
     # The edge of a piece may be half a word, which the index does not know.
     text = " ".join(" ".join(lines).split()[1:-1]) if Trait.PIECE in anchor.traits else "\n".join(lines)
@@ -112,7 +112,7 @@ def _with_twins_away(
     return replace(anchor, shared_away=anchor.shared_away | _shared(twins), twin_paths=paths)
 
 
-def _other_files(snapshot: Snapshot, source: Source, holders: list[set[int]]) -> list[int]:
+def _other_files(snapshot: Snapshot, source: CitedFile, holders: list[set[int]]) -> list[int]:
     """Up to one more than can be read."""
     numbers = set.intersection(*holders) if holders else set(snapshot.file_numbers[snapshot.live].tolist())
     numbers -= {snapshot.find_file(source.root, source.path)}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from ibid_server.anchors.source import LEADER, indentation
+from ibid_server.anchors.cited_file import LEADER, indentation
 
 _PROSE = frozenset({".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".org", ".tex"})
 _INDENTATION_MATTERS = frozenset({".py", ".pyi", ".yaml", ".yml", ".nim", ".hs", ".coffee", ".fs", ".gd"})

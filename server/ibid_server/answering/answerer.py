@@ -8,7 +8,6 @@ from typing import Literal
 from ibid_server.answering import prompt, repair
 from ibid_server.answering.cache import AnswerCache, Remembered, fingerprint
 from ibid_server.answering.deep import Exploration
-from ibid_server.answering.evidence import Evidence
 from ibid_server.answering.generation import Draft, generate
 from ibid_server.answering.quoting import led_by_quotes, quoted, remark
 from ibid_server.answering.trace import Trace
@@ -17,7 +16,8 @@ from ibid_server.checking.checker import Checker
 from ibid_server.checking.passage import Citations, Passage
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
-from ibid_server.ollama.chat import ChatModel
+from ibid_server.evidence.gathering import Evidence
+from ibid_server.models.chat import ChatModel
 from ibid_server.types import Answer, AnswerProgress, Citation, Claim, Question
 
 NEAREST_PASSAGES = 3

@@ -12,7 +12,7 @@ from ibid_indexer.rows import digest
 from ibid_server.answering import prompt
 from ibid_server.answering.rewording import gist
 from ibid_server.checking.passage import Passage
-from ibid_server.shelf import Shelf
+from ibid_server.record_folder import RecordFolder
 from ibid_server.types import Question
 
 FOLDER = "answers-v1"
@@ -31,16 +31,16 @@ class Remembered:
 
 class AnswerCache:
     def __init__(self, index_folder: Path) -> None:
-        self._shelf = Shelf(index_folder / FOLDER, MOST_KEPT)
+        self._records = RecordFolder(index_folder / FOLDER, MOST_KEPT)
 
     def get(self, question: Question) -> Remembered | None:
         try:
-            return Remembered(**self._shelf.get(_name(question)) or {})
+            return Remembered(**self._records.get(_name(question)) or {})
         except TypeError:
             return None
 
     def put(self, question: Question, answer: Remembered) -> None:
-        self._shelf.put(_name(question), asdict(answer))
+        self._records.put(_name(question), asdict(answer))
 
 
 def fingerprint(passages: Sequence[Passage]) -> str:

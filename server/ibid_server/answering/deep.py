@@ -9,15 +9,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ibid_server.answering import prompt
-from ibid_server.answering.evidence import Evidence, original
 from ibid_server.answering.generation import complete
-from ibid_server.answering.packing import pack, size
 from ibid_server.answering.trace import Trace
 from ibid_server.checking.passage import Passage
-from ibid_server.ollama.chat import ChatModel
-from ibid_server.retrieval.connections import named_symbols
-from ibid_server.retrieval.leads import Lead, leads_from
-from ibid_server.retrieval.query import parse_query
+from ibid_server.evidence.gathering import Evidence, original
+from ibid_server.evidence.leads import Lead, leads_from
+from ibid_server.evidence.packing import pack, size
+from ibid_server.models.chat import ChatModel
+from ibid_server.query.query import parse_query
+from ibid_server.ranking.connections import named_symbols
 from ibid_server.types import Question
 
 ROUNDS = 2

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ibid_indexer.rows import digest
-from ibid_server.shelf import Shelf
+from ibid_server.record_folder import RecordFolder
 
 FOLDER = "explanations-v1"
 MOST_KEPT = 1000
@@ -12,13 +12,13 @@ MOST_KEPT = 1000
 
 class Explanations:
     def __init__(self, index_folder: Path) -> None:
-        self._shelf = Shelf(index_folder / FOLDER, MOST_KEPT)
+        self._records = RecordFolder(index_folder / FOLDER, MOST_KEPT)
 
     def get(self, code: Sequence[str]) -> str | None:
-        return (self._shelf.get(_name(code)) or {}).get("text")
+        return (self._records.get(_name(code)) or {}).get("text")
 
     def put(self, code: Sequence[str], explanation: str) -> None:
-        self._shelf.put(_name(code), {"text": explanation})
+        self._records.put(_name(code), {"text": explanation})
 
 
 def _name(code: Sequence[str]) -> str:

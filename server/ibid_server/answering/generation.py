@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ibid_server.answering import prompt
 from ibid_server.checking.passage import Passage
 from ibid_server.errors import ModelError, PromptTooLongError
-from ibid_server.ollama.chat import ChatModel, Message
+from ibid_server.models.chat import ChatModel, Message
 from ibid_server.types import Question
 
 OnDelta = Callable[[str], Awaitable[None]]

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from ibid_indexer.terms import words
 from ibid_server.checking.passage import Passage
 from ibid_server.config import Settings
+from ibid_server.corpus.roles import is_prose
 from ibid_server.markdown import fenced
-from ibid_server.ollama.chat import Message
-from ibid_server.retrieval.query import is_code_shaped
-from ibid_server.retrieval.roles import is_prose
+from ibid_server.models.chat import Message
+from ibid_server.query.query import is_code_shaped
 from ibid_server.types import Citation, Claim, Question, Turn
 
 # It never changes, so Ollama reads it once and keeps the result.

@@ -31,7 +31,7 @@ def remark(text: str) -> Claim:
 def _quote(passage: Passage, citations: Citations) -> Claim:
     citation = citations.cite(passage)
     heading = code_span(citation.label) + _aside(citation)
-    language = "text" if passage.file.about.extracted else passage.file.language
+    language = "text" if passage.file.metadata.extracted else passage.file.language
     reason = f"Quoted from the {'commit message' if citation.is_commit else 'file'}."
     text = f"{heading}\n{fenced(passage.text, language)}\n\n"
     return Claim(text=text, citations=[citation.id], verdict="supported", reason=reason)

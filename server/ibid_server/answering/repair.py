@@ -4,7 +4,7 @@ from ibid_server.answering import prompt
 from ibid_server.answering.generation import complete
 from ibid_server.answering.verifier import Verifier
 from ibid_server.checking.claims import split_claims
-from ibid_server.ollama.chat import ChatModel
+from ibid_server.models.chat import ChatModel
 from ibid_server.types import Claim
 
 MOST_REPAIRS = 3

@@ -9,16 +9,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ibid_indexer.store.segment import File
+from ibid_indexer.types import File
 from ibid_server.answering.withholding import may_be_stored
 from ibid_server.checking.passage import Passage
+from ibid_server.corpus.corpus import Corpus
 from ibid_server.errors import IbidError
 from ibid_server.folders import data_folder
-from ibid_server.ollama.chat import Message
-from ibid_server.retrieval.corpus import Corpus
-from ibid_server.retrieval.query import Query
-from ibid_server.retrieval.ranking import Ranked
-from ibid_server.shelf import Shelf
+from ibid_server.models.chat import Message
+from ibid_server.query.query import Query
+from ibid_server.ranking.ranking import Ranked
+from ibid_server.record_folder import RecordFolder
 from ibid_server.types import Answer, Span
 from ibid_server.wire import camel_case, to_wire
 
@@ -110,13 +110,13 @@ class Trace:
 
 class Traces:
     def __init__(self) -> None:
-        self._shelf = Shelf(data_folder() / "traces", MOST_KEPT)
+        self._records = RecordFolder(data_folder() / "traces", MOST_KEPT)
 
     def keep(self, trace: Trace) -> None:
-        self._shelf.put(trace.id, to_wire(_without_text(trace) if trace.withheld else trace))
+        self._records.put(trace.id, to_wire(_without_text(trace) if trace.withheld else trace))
 
     def get(self, trace_id: str) -> dict[str, Any]:
-        trace = self._shelf.get(trace_id) if re.fullmatch(r"[0-9a-f]{12}", trace_id) else None
+        trace = self._records.get(trace_id) if re.fullmatch(r"[0-9a-f]{12}", trace_id) else None
         if trace is None:
             raise IbidError(
                 f"There is no trace {trace_id[:40]}. Ask again with the `traces` setting on; "
@@ -128,13 +128,13 @@ class Traces:
 
     def of(self, root: Path) -> list[dict[str, Any]]:
         """A workspace's traces, the newest first."""
-        traces = filter(None, map(self._shelf.get, self._shelf.names()))
+        traces = filter(None, map(self._records.get, self._records.names()))
         here = (t for t in traces if root.resolve() in [Path(one).resolve() for one in t.get("roots", ())])
         return [trace for trace in here if trace.get("version") == VERSION]
 
     def clear(self) -> int:
-        count = len(self._shelf.names())
-        self._shelf.clear()
+        count = len(self._records.names())
+        self._records.clear()
         return count
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ibid_indexer.store.segment import File
 from ibid_indexer.store.snapshot import Snapshot
+from ibid_indexer.types import File
 from ibid_server.markdown import code_span
 from ibid_server.sources import Source
 from ibid_server.types import Answer, Question

@@ -7,7 +7,7 @@ from functools import cached_property
 from ibid_server.checking.regions import Region
 from ibid_server.checking.statement import Kind, Statement, Token
 from ibid_server.checking.units import Unit, units_of
-from ibid_server.retrieval.corpus import Corpus
+from ibid_server.corpus.corpus import Corpus
 
 MOST_LINES = 8
 MOST_WINDOWS = 3

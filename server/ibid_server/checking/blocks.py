@@ -7,8 +7,8 @@ from itertools import accumulate
 
 from ibid_indexer.terms import words
 from ibid_server.checking.finding import Finding
-from ibid_server.checking.library import Library
-from ibid_server.checking.regions import Region, Source
+from ibid_server.checking.region_finder import RegionFinder
+from ibid_server.checking.regions import ReadFile, Region
 from ibid_server.markdown import code_span
 
 MOST_FILES = 12
@@ -22,12 +22,12 @@ _COMMENT_LINE = re.compile(r"\s*(?:# |//|/\*|\* |\*/)")
 _CLOSERS = re.compile(r"[\s})\];,]*")
 
 
-def check_block(library: Library, code: str, likely: Iterable[Source]) -> Finding:
+def check_block(finder: RegionFinder, code: str, likely: Iterable[ReadFile]) -> Finding:
     if not words(code):
         return Finding("none")
     longest = sorted(dict.fromkeys(words(_ELISION.sub(" ", code))), key=len)[-3:]
-    others = (library.region_of(row).source for row in library.rows_with(*longest[-1:])[: MOST_FILES * 2])
-    rare = (library.region_of(row).source for row in library.rows_with(*longest)[:MOST_FILES])
+    others = (finder.region_of(row).source for row in finder.rows_with(*longest[-1:])[: MOST_FILES * 2])
+    rare = (finder.region_of(row).source for row in finder.rows_with(*longest)[:MOST_FILES])
     sources = list(dict.fromkeys([*likely, *rare, *others]))[: MOST_FILES * 2]
     for comments in (True, False):
         parts = [part for part in _ELISION.split(code) if not _CLOSERS.fullmatch(part)]
@@ -42,7 +42,7 @@ def _squeezed(lines: Iterable[str], comments: bool) -> list[str]:
     return ["".join(line.split()) if comments or not _COMMENT_LINE.match(line) else "" for line in lines]
 
 
-def _find(source: Source, parts: list[str], comments: bool) -> Region | None:
+def _find(source: ReadFile, parts: list[str], comments: bool) -> Region | None:
     lines = _squeezed(source.lines, comments)
     text, ends = "".join(lines), list(accumulate(map(len, lines)))
     start = -1
@@ -73,10 +73,10 @@ def _has_whole_words(region: Region, parts: list[str]) -> bool:
     )
 
 
-def _difference(code: str, sources: list[Source]) -> str:
+def _difference(code: str, sources: list[ReadFile]) -> str:
     lines = [line for line in _ELISION.sub("", code).split("\n") if words(line)]
 
-    def absent(source: Source) -> list[str]:
+    def absent(source: ReadFile) -> list[str]:
         text = "".join(_squeezed(source.lines, True))
         return [line for line in lines if "".join(line.split()) not in text]
 

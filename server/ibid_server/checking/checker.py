@@ -12,11 +12,11 @@ from ibid_server.checking.conditions import condition_doubt
 from ibid_server.checking.contradictions import contradiction, unknown_name
 from ibid_server.checking.finding import Finding
 from ibid_server.checking.grammar import subject_of
-from ibid_server.checking.library import Library, commit_files
 from ibid_server.checking.markup import code_in, prose_in
 from ibid_server.checking.passage import Citations, Passage
 from ibid_server.checking.past import Changes, is_about_the_past
 from ibid_server.checking.polarity import polarity_doubt
+from ibid_server.checking.region_finder import RegionFinder, commit_files
 from ibid_server.checking.regions import Region
 from ibid_server.checking.relations import relation_doubt
 from ibid_server.checking.restatement import leans_back, restatement_doubt
@@ -24,9 +24,9 @@ from ibid_server.checking.statement import Kind, Statement, read
 from ibid_server.checking.subject import Subject
 from ibid_server.checking.support import absence_doubt, missing_facts, share
 from ibid_server.checking.values import confirmations, value_doubt
-from ibid_server.retrieval.decisions import retirement
-from ibid_server.retrieval.retriever import Retriever
-from ibid_server.retrieval.roles import Role, role_of
+from ibid_server.corpus.decisions import retirement
+from ibid_server.corpus.roles import Role, role_of
+from ibid_server.ranking.retriever import Retriever
 from ibid_server.types import Checked, Claim
 
 HITS = 6
@@ -51,16 +51,16 @@ class Checker:
         exclude: tuple[Path, str] | None = None,
     ) -> None:
         self.citations = Citations(retriever.corpus)
-        self._library = Library(retriever, exclude)
-        self._annals = Library(retriever, exclude, commits=True)
-        self._commits = [r for r in map(self._annals.region_for, evidence) if r and r.source.is_commit]
+        self._finder = RegionFinder(retriever, exclude)
+        self._commit_finder = RegionFinder(retriever, exclude, commits=True)
+        self._commits = [r for r in map(self._commit_finder.region_for, evidence) if r and r.source.is_commit]
         self._is_history = exclude is not None and role_of(exclude[1]) is Role.CHANGELOG
         self._is_generated = bool(evidence)
         self._question = read(question)
-        self._evidence = [region for region in map(self._library.region_for, evidence) if region]
+        self._evidence = [region for region in map(self._finder.region_for, evidence) if region]
         if question.strip() and not evidence:
-            self._evidence = self._library.search(question, HITS)
-        self._changes = Changes(self._library, self._evidence)
+            self._evidence = self._finder.search(question, HITS)
+        self._changes = Changes(self._finder, self._evidence)
         self._previous: list[Region] = []
         self._doubted_last = False
         self._topic = next(iter(self._question.names), None)
@@ -73,14 +73,14 @@ class Checker:
 
     def _judge(self, text: str) -> Finding:
         if (code := code_in(text)) is not None:
-            return check_block(self._library, code, (r.source for r in self._previous + self._evidence))
+            return check_block(self._finder, code, (r.source for r in self._previous + self._evidence))
         if len(text.strip()) > LONGEST_SENTENCE and not text.lstrip().startswith(("<!--", "---")):
             return Finding("unverified", "This is too long to check as one claim. Break it into sentences.")
         statement = read(prose_in(text))
         if not statement.content:
             return Finding("none")
         subject = self._subject_of(statement)
-        ruled_out = contradiction(self._library, statement, subject) or self._unknown(statement, subject)
+        ruled_out = contradiction(self._finder, statement, subject) or self._unknown(statement, subject)
         finding = ruled_out or self._weigh(statement, subject)
         if finding.verdict != "supported" and (not ruled_out or is_about_the_past(statement)):
             finding = self._from_commits(statement) or finding
@@ -89,23 +89,23 @@ class Checker:
 
     def _unknown(self, statement: Statement, subject: Subject | None) -> Finding | None:
         """Only some of a remote source is at hand, so a name's absence from it proves nothing."""
-        finding = unknown_name(self._library, statement, subject)
+        finding = unknown_name(self._finder, statement, subject)
         is_partial = finding and any(region.source.file.remote for region in finding.lines)
         return replace(finding, verdict="unverified") if finding and is_partial else finding
 
     def _from_commits(self, statement: Statement) -> Finding | None:
         """A commit's message bears out what happened then, and what is so now only while its change lasts."""
-        if not (commits := commit_files(self._annals.corpus)).any():
+        if not (commits := commit_files(self._commit_finder.corpus)).any():
             return None
-        others = self._annals.sharing_words(statement.text, HITS, commits)
+        others = self._commit_finder.sharing_words(statement.text, HITS, commits)
         candidates = dict.fromkeys(others, 0.0) | dict.fromkeys(self._commits, EVIDENCE_BONUS)
-        best = next(iter(align(self._annals.corpus, statement, candidates)), None)
+        best = next(iter(align(self._commit_finder.corpus, statement, candidates)), None)
         if best is None or self._doubt(statement, None, best):
             return None
         if not is_about_the_past(statement) and (doubt := self._changes.doubt(statement, best.region)):
             return Finding("unverified", doubt, best.lines[:1])
         return Finding(
-            "supported", f"Matches {best.label}, of {best.region.source.file.about.date}.", best.lines
+            "supported", f"Matches {best.label}, of {best.region.source.file.metadata.date}.", best.lines
         )
 
     def _subject_of(self, statement: Statement) -> Subject | None:
@@ -114,28 +114,28 @@ class Checker:
             self._topic = word
         if word is None or self._topic is None:
             return None
-        return Subject(word, self._topic, tuple(self._library.definitions(self._topic)))
+        return Subject(word, self._topic, tuple(self._finder.definitions(self._topic)))
 
     def _weigh(self, statement: Statement, subject: Subject | None) -> Finding:
         candidates = {region: self._bonus(region, subject) for region in self._regions(statement, subject)}
-        candidates |= dict.fromkeys(confirmations(self._library, statement), CONFIRMATION_BONUS)
-        alignments = align(self._library.corpus, statement, candidates)
-        if not alignments or share(self._library, statement.content, alignments[0]) < LEAST_SHARE_TO_CITE:
+        candidates |= dict.fromkeys(confirmations(self._finder, statement), CONFIRMATION_BONUS)
+        alignments = align(self._finder.corpus, statement, candidates)
+        if not alignments or share(self._finder, statement.content, alignments[0]) < LEAST_SHARE_TO_CITE:
             return Finding("unverified", "Nothing in the workspace says this.")
         close = (found for found in alignments if found.score >= alignments[0].score - CLOSE_SECOND)
-        best = next((a for a in close if not missing_facts(self._library, statement, a)), alignments[0])
+        best = next((a for a in close if not missing_facts(self._finder, statement, a)), alignments[0])
         doubt = self._doubt(statement, subject, best)
         self._previous = [best.region]
         if doubt:
             return Finding("unverified", doubt, best.lines[:1])
-        retired = retirement(self._library.corpus, best.region.source.file)
+        retired = retirement(self._finder.corpus, best.region.source.file)
         return Finding(
             "supported", f"Matches {best.label}{f', which is {retired}' * bool(retired)}.", best.lines
         )
 
     def _doubt(self, statement: Statement, subject: Subject | None, alignment: Alignment) -> str | None:
         doubt = (
-            absence_doubt(self._library, statement, alignment)
+            absence_doubt(self._finder, statement, alignment)
             or value_doubt(statement, alignment)
             or polarity_doubt(statement, alignment)
             or relation_doubt(statement, subject, alignment)
@@ -145,11 +145,11 @@ class Checker:
         if not doubt and is_astray and len(statement.content) == len(statement.names) == 1:
             return f"{alignment.label} has this name, but is far from the question."
         if not doubt and (self._is_generated or is_astray):
-            doubt = closeness_doubt(self._library, statement, subject, alignment)
+            doubt = closeness_doubt(self._finder, statement, subject, alignment)
         if not doubt and self._is_generated:
             if self._doubted_last and leans_back(statement):
                 return "This builds on the sentence before it, which is not supported."
-            return restatement_doubt(self._library, statement, alignment)
+            return restatement_doubt(self._finder, statement, alignment)
         return doubt
 
     def _is_astray(self, region: Region) -> bool:
@@ -161,10 +161,10 @@ class Checker:
 
     def _regions(self, statement: Statement, subject: Subject | None) -> Iterator[Region]:
         yield from self._previous
-        for found in [*self._evidence, *self._library.sharing_words(statement.text, HITS)]:
+        for found in [*self._evidence, *self._finder.sharing_words(statement.text, HITS)]:
             yield from found.source.around(found.start, found.end)
         for name in [*statement.names[:MOST_NAMES], *self._question.names[:MOST_NAMES]]:
-            yield from (defined.body for defined in self._library.definitions(name))
+            yield from (defined.body for defined in self._finder.definitions(name))
         yield from (defined.body for defined in (subject.definitions if subject else ()))
 
     def _bonus(self, region: Region, subject: Subject | None) -> float:

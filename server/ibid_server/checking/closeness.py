@@ -10,8 +10,8 @@ from itertools import pairwise, takewhile
 from ibid_server.checking import english
 from ibid_server.checking.alignment import Alignment
 from ibid_server.checking.grammar import phrase, verb_of
-from ibid_server.checking.library import Library
 from ibid_server.checking.polarity import closest_units
+from ibid_server.checking.region_finder import RegionFinder
 from ibid_server.checking.regions import terms_of
 from ibid_server.checking.statement import Statement, Token, text_of
 from ibid_server.checking.subject import Subject
@@ -26,9 +26,9 @@ _JUDGED_AS_RELATIONS = english.RETURNING | english.RAISING | english.EXTENDING |
 
 
 def closeness_doubt(
-    library: Library, statement: Statement, subject: Subject | None, alignment: Alignment
+    finder: RegionFinder, statement: Statement, subject: Subject | None, alignment: Alignment
 ) -> str | None:
-    doubt = _new_words(library, statement, alignment) or _scattered(statement, alignment)
+    doubt = _new_words(finder, statement, alignment) or _scattered(statement, alignment)
     if subject and subject.is_function and (verb := verb_of(statement, subject.word)):
         rest = statement.tokens[statement.tokens.index(verb) + 1 :]
         doubt = doubt or _not_done(verb, rest, alignment) or _not_taken(verb, rest, subject, alignment)
@@ -44,14 +44,14 @@ def _is_plain(token: Token) -> bool:
     return token.is_content and bool(token.word) and english.stem(token.word) not in _JUDGED_AS_RELATIONS
 
 
-def _new_words(library: Library, statement: Statement, alignment: Alignment) -> str | None:
+def _new_words(finder: RegionFinder, statement: Statement, alignment: Alignment) -> str | None:
     absent = (
         token for token in statement.content if _is_plain(token) and not token.is_in(alignment.region.terms)
     )
     new = [
         f'"{token.text}"'
         for token in absent
-        if token.text == token.word or not library.is_everywhere(token.word)
+        if token.text == token.word or not finder.is_everywhere(token.word)
     ]
     if len(new) > len(statement.content) // WORDS_FOR_A_NEW_ONE:
         return f"{alignment.label} comes closest, but says nothing of {', '.join(new[:4])}."

@@ -7,15 +7,15 @@ from ibid_indexer.terms import Field
 from ibid_server.checking import english
 from ibid_server.checking.finding import Finding
 from ibid_server.checking.grammar import objects_of, verb_of
-from ibid_server.checking.library import Defined, Library
+from ibid_server.checking.region_finder import Defined, RegionFinder
 from ibid_server.checking.regions import Region
 from ibid_server.checking.relations import bases_claimed
 from ibid_server.checking.statement import Kind, Statement, Token
 from ibid_server.checking.subject import Subject
 from ibid_server.checking.values import declared, describe, settings, value_of
+from ibid_server.corpus.roles import Role
 from ibid_server.markdown import code_span
-from ibid_server.retrieval.query import is_code_shaped
-from ibid_server.retrieval.roles import Role
+from ibid_server.query.query import is_code_shaped
 
 LIKENESS_OF_A_RENAME = 0.85
 _UNIT_FACTORS = (24, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 1_000_000, 1024**2)
@@ -25,50 +25,50 @@ _DENIED_CALL = re.compile(
 _PLACED = re.compile(r"\b(?:is (?:defined|implemented|declared|located)|lives) in (?:the )?(?:file )?`?$")
 
 
-def contradiction(library: Library, statement: Statement, subject: Subject | None) -> Finding | None:
+def contradiction(finder: RegionFinder, statement: Statement, subject: Subject | None) -> Finding | None:
     if not statement.is_flat:
         return None
-    if finding := _other_value(library, statement):
+    if finding := _other_value(finder, statement):
         return finding
     if subject and subject.is_named:
         return (
             _denied_call(statement, subject)
-            or _other_base(library, statement, subject)
-            or _other_file(library, statement, subject)
+            or _other_base(finder, statement, subject)
+            or _other_file(finder, statement, subject)
         )
     return None
 
 
-def unknown_name(library: Library, statement: Statement, subject: Subject | None) -> Finding | None:
+def unknown_name(finder: RegionFinder, statement: Statement, subject: Subject | None) -> Finding | None:
     """A name that is nowhere may be another project's, unless the sentence ties it to this one."""
     for name in statement.names:
-        if not name.symbol or library.mentions(name.symbol):
+        if not name.symbol or finder.mentions(name.symbol):
             continue
-        closest = library.closest_names(name.symbol)
+        closest = finder.closest_names(name.symbol)
         hint = f" Closest: {', '.join(map(code_span, closest))}." if closest else ""
-        lines = _lines_without(library, name, statement, subject) if statement.is_flat else None
+        lines = _lines_without(finder, name, statement, subject) if statement.is_flat else None
         reason = f"There is no {code_span(name.symbol)} in this workspace.{hint}"
         return Finding("contradicted", reason, (lines,)) if lines else Finding("unverified", reason)
     return None
 
 
 def _lines_without(
-    library: Library, name: Token, statement: Statement, subject: Subject | None
+    finder: RegionFinder, name: Token, statement: Statement, subject: Subject | None
 ) -> Region | None:
     """The definition that would have to hold the name, or the one that seems to have taken its place."""
     if any(token.word in english.NEGATIONS for token in statement.tokens):
         return None
     if name.owner:
-        owners = _in_main_code(library.definitions(Token(Kind.NAME, name.owner)))
-        return owners[0].head if owners and all(_is_closed(library, owner) for owner in owners) else None
+        owners = _in_main_code(finder.definitions(Token(Kind.NAME, name.owner)))
+        return owners[0].head if owners and all(_is_closed(finder, owner) for owner in owners) else None
     if subject is None or not subject.is_named:
         return None
     if subject.is_function and any(name in said for said in objects_of(statement, english.CALLING)):
         return subject.definitions[0].head
     if subject.name == name and is_code_shaped(name.symbol) and verb_of(statement, name):
-        for close in library.closest_names(name.symbol, LIKENESS_OF_A_RENAME):
+        for close in finder.closest_names(name.symbol, LIKENESS_OF_A_RENAME):
             return next(
-                (found.head for found in _in_main_code(library.definitions(Token(Kind.NAME, close)))), None
+                (found.head for found in _in_main_code(finder.definitions(Token(Kind.NAME, close)))), None
             )
     return None
 
@@ -77,27 +77,27 @@ def _in_main_code(definitions: list[Defined]) -> list[Defined]:
     return [defined for defined in definitions if defined.source.role is Role.CODE]
 
 
-def _is_closed(library: Library, owner: Defined) -> bool:
+def _is_closed(finder: RegionFinder, owner: Defined) -> bool:
     """Whether all of a class's members are written in the workspace."""
-    line = _lineage(library, owner)
+    line = _lineage(finder, owner)
     return line is not None and not any("__getattr__" in "".join(found.body.lines) for found in line)
 
 
-def _lineage(library: Library, defined: Defined, depth: int = 8) -> list[Defined] | None:
+def _lineage(finder: RegionFinder, defined: Defined, depth: int = 8) -> list[Defined] | None:
     """A class and its ancestors; None unless each is defined once in the workspace."""
     if defined.definition.kind != "class" or depth == 0:
         return None
     line = [defined]
-    for base in _bases(library, defined):
-        found = _in_main_code(library.definitions(Token(Kind.NAME, base)))
-        if len(found) != 1 or (ancestors := _lineage(library, found[0], depth - 1)) is None:
+    for base in _bases(finder, defined):
+        found = _in_main_code(finder.definitions(Token(Kind.NAME, base)))
+        if len(found) != 1 or (ancestors := _lineage(finder, found[0], depth - 1)) is None:
             return None
         line += ancestors
     return line
 
 
-def _bases(library: Library, defined: Defined) -> Iterator[str]:
-    first, corpus = defined.definition.line, library.corpus
+def _bases(finder: RegionFinder, defined: Defined) -> Iterator[str]:
+    first, corpus = defined.definition.line, finder.corpus
     references = corpus.snapshot.references(corpus.row_at(defined.source.number, first))
     named = re.findall(r"\w+", defined.definition.signature)
     return (
@@ -107,9 +107,9 @@ def _bases(library: Library, defined: Defined) -> Iterator[str]:
     )
 
 
-def _other_value(library: Library, statement: Statement) -> Finding | None:
+def _other_value(finder: RegionFinder, statement: Statement) -> Finding | None:
     for name, value in settings(statement):
-        if name.kind is not Kind.NAME or not (bound := declared(library, name, statement)):
+        if name.kind is not Kind.NAME or not (bound := declared(finder, name, statement)):
             continue
         literals = {binding.literal for binding in bound}
         if len(literals) == 1 and _differ(bound[0].literal, value_of(value)):
@@ -148,11 +148,11 @@ def _denied_call(statement: Statement, subject: Subject) -> Finding | None:
     return None
 
 
-def _other_base(library: Library, statement: Statement, subject: Subject) -> Finding | None:
-    if len(subject.definitions) != 1 or (line := _lineage(library, subject.definitions[0])) is None:
+def _other_base(finder: RegionFinder, statement: Statement, subject: Subject) -> Finding | None:
+    if len(subject.definitions) != 1 or (line := _lineage(finder, subject.definitions[0])) is None:
         return None
     for base in bases_claimed(statement):
-        is_class = any(found.definition.kind == "class" for found in library.definitions(base))
+        is_class = any(found.definition.kind == "class" for found in finder.definitions(base))
         if is_class and not any(base.symbol in found.definition.signature for found in line):
             name, head = code_span(subject.name.text), line[0].head
             return Finding(
@@ -161,13 +161,13 @@ def _other_base(library: Library, statement: Statement, subject: Subject) -> Fin
     return None
 
 
-def _other_file(library: Library, statement: Statement, subject: Subject) -> Finding | None:
+def _other_file(finder: RegionFinder, statement: Statement, subject: Subject) -> Finding | None:
     for path in statement.of_kind(Kind.PATH):
-        files = library.files_at(path.text)
+        files = finder.files_at(path.text)
         if not (files and subject.definitions and _PLACED.search(statement.text.partition(path.text)[0])):
             continue
         homes = {defined.source for defined in subject.definitions}
-        is_complete = len(library.corpus.snapshot.rows_with(Field.DEFINES, subject.name.symbol)) <= len(
+        is_complete = len(finder.corpus.snapshot.rows_with(Field.DEFINES, subject.name.symbol)) <= len(
             subject.definitions
         )
         if is_complete and homes.isdisjoint(files) and not any(file.is_note for file in files):

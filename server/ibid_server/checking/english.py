@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ibid_indexer.terms import word_terms
-from ibid_server.retrieval.query import STOP_WORDS
+from ibid_server.query.query import STOP_WORDS
 
 
 def stem(word: str) -> str:

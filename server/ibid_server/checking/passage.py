@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field, replace
 
-from ibid_indexer.store.segment import File
+from ibid_indexer.types import File
 from ibid_server.anchors import make_anchor
-from ibid_server.retrieval.corpus import Corpus, symbol_of
-from ibid_server.retrieval.decisions import retirement
-from ibid_server.retrieval.spans import span
+from ibid_server.corpus.corpus import Corpus, symbol_of
+from ibid_server.corpus.decisions import retirement
+from ibid_server.corpus.spans import span
 from ibid_server.types import Citation, Span
 
 

@@ -9,8 +9,8 @@ from ibid_indexer.discovery.names import name_reason
 from ibid_indexer.errors import SlowGitError
 from ibid_indexer.history.lineage import squeezed
 from ibid_indexer.history.patches import patches_of
-from ibid_server.checking.library import Library
-from ibid_server.checking.regions import Region, Source, terms_of
+from ibid_server.checking.region_finder import RegionFinder
+from ibid_server.checking.regions import ReadFile, Region, terms_of
 from ibid_server.checking.statement import Statement, Token
 
 LEAST_SHARE_LEFT = 0.6
@@ -46,10 +46,10 @@ class Remains(NamedTuple):
 
 
 class Changes:
-    def __init__(self, library: Library, evidence: Sequence[Region]) -> None:
-        self._library = library
+    def __init__(self, finder: RegionFinder, evidence: Sequence[Region]) -> None:
+        self._finder = finder
         self._at_issue = {squeezed(line) for region in evidence[:1] for line in region.lines}
-        self._remains: dict[Source, Remains] = {}
+        self._remains: dict[ReadFile, Remains] = {}
 
     def doubt(self, statement: Statement, region: Region) -> str | None:
         """Why a commit's message may not be true of today's code."""
@@ -57,7 +57,7 @@ class Changes:
         if commit not in self._remains:
             self._remains[commit] = self._remains_of(commit)
         left, lost = self._remains[commit]
-        only = f"Only {region.label}, of {commit.file.about.date}, says this"
+        only = f"Only {region.label}, of {commit.file.metadata.date}, says this"
         if not left and not lost:
             return f"{only}, and nothing shows that it still holds."
         now, then = (frozenset[str]().union(*map(terms_of, lines)) for lines in (left, lost))
@@ -69,14 +69,14 @@ class Changes:
 
     def _is_telling(self, token: Token) -> bool:
         """An everyday word is in some lost line of any large commit."""
-        return token.is_exact or not token.text.islower() or not self._library.mentions(token.word)
+        return token.is_exact or not token.text.islower() or not self._finder.mentions(token.word)
 
-    def _remains_of(self, commit: Source) -> Remains:
+    def _remains_of(self, commit: ReadFile) -> Remains:
         remains, root = Remains([], []), commit.file.root
 
         def counts(path: str) -> bool:
             """Nothing is known of a file that is there and is not indexed."""
-            is_indexed = self._library.corpus.snapshot.find_file(root, path) is not None
+            is_indexed = self._finder.corpus.snapshot.find_file(root, path) is not None
             return is_indexed or not (os.path.lexists(root / path) or name_reason(path, index_secrets=False))
 
         try:
@@ -90,10 +90,10 @@ class Changes:
                 (remains.left if squeezed(line) in today else remains.lost).append(line)
         return remains
 
-    def _today(self, commit: Source, path: str, added: list[str]) -> str:
+    def _today(self, commit: ReadFile, path: str, added: list[str]) -> str:
         """The file as it is now, and those that its lines may have moved to, without their layout."""
-        own = self._library.corpus.snapshot.find_file(commit.file.root, path)
-        near = self._library.sharing_words(max(added, key=len), 2) if added else []
+        own = self._finder.corpus.snapshot.find_file(commit.file.root, path)
+        near = self._finder.sharing_words(max(added, key=len), 2) if added else []
         sources = {*(region.source for region in near if not region.source.is_note)}
-        sources |= set() if own is None else {self._library.source(own)}
+        sources |= set() if own is None else {self._finder.source(own)}
         return "\n".join("".join(map(squeezed, source.lines)) for source in sources)

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from ibid_indexer.terms import terms, words
-from ibid_indexer.types import Definition
+from ibid_indexer.types import FUNCTION_KINDS, Definition
 from ibid_server.checking.passage import Passage
 from ibid_server.checking.statement import NUMBER, exact, number_term
-from ibid_server.retrieval.corpus import Corpus, symbol_of
-from ibid_server.retrieval.roles import Role, is_prose, role_of_file
-from ibid_server.retrieval.spans import span
+from ibid_server.corpus.corpus import Corpus, symbol_of
+from ibid_server.corpus.roles import Role, is_prose, role_of_file
+from ibid_server.corpus.spans import span
 
-FUNCTION_KINDS = frozenset({"function", "method", "constructor"})
 MARGIN = 6
 MOST_TOUCHED = 10
 LONGEST_LINE = 2000
@@ -27,7 +26,7 @@ _IDIOMS = {
 }
 
 
-class Source:
+class ReadFile:
     """A file's lines and definitions."""
 
     def __init__(self, corpus: Corpus, number: int) -> None:
@@ -46,9 +45,9 @@ class Source:
     def name(self) -> str:
         if not self.is_commit:
             return self.file.path
-        about = self.file.about
+        metadata = self.file.metadata
         return " ".join(
-            [span(self.file, 1, 1).label, about.author, about.date, *about.touched[:MOST_TOUCHED]]
+            [span(self.file, 1, 1).label, metadata.author, metadata.date, *metadata.touched[:MOST_TOUCHED]]
         )
 
     def region(self, start: int, end: int) -> "Region":
@@ -79,7 +78,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Region:
-    source: Source
+    source: ReadFile
     start: int
     end: int
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ibid_indexer.types import FUNCTION_KINDS
 from ibid_server.checking import english
 from ibid_server.checking.alignment import Alignment
 from ibid_server.checking.grammar import objects_of, phrase, verb_of
-from ibid_server.checking.library import Defined
-from ibid_server.checking.regions import FUNCTION_KINDS, terms_of
+from ibid_server.checking.region_finder import Defined
+from ibid_server.checking.regions import terms_of
 from ibid_server.checking.statement import Kind, Statement, Token, text_of
 from ibid_server.checking.subject import Subject
 from ibid_server.checking.units import Unit

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from ibid_server.checking import english
 from ibid_server.checking.alignment import MOST_LINES, Alignment
-from ibid_server.checking.library import Library
+from ibid_server.checking.region_finder import RegionFinder
 from ibid_server.checking.statement import Kind, Statement, Token
 from ibid_server.checking.units import Unit
 
@@ -27,13 +27,13 @@ _LEANS_BACK = re.compile(
 )
 
 
-def restatement_doubt(library: Library, statement: Statement, alignment: Alignment) -> str | None:
+def restatement_doubt(finder: RegionFinder, statement: Statement, alignment: Alignment) -> str | None:
     for name in _SPELLED_OUT.findall(statement.text):
         if not any(name.lower() in line.lower() for line in alignment.region.lines):
             return f'{alignment.label} comes closest, but says nothing of "{name}".'
     said = [token for place, token in enumerate(statement.tokens) if _says_something(statement, place)]
     strays = (
-        _strays(library, said, place, alignment)
+        _strays(finder, said, place, alignment)
         for place in _places(alignment)
         if _keeps_together(statement, place)
     )
@@ -80,7 +80,7 @@ def _keeps_together(statement: Statement, place: list[Unit]) -> bool:
     return len(sentences) < 2 or any(all(value.is_in(unit.terms) for value in values) for unit in sentences)
 
 
-def _strays(library: Library, said: list[Token], place: list[Unit], alignment: Alignment) -> list[Token]:
+def _strays(finder: RegionFinder, said: list[Token], place: list[Unit], alignment: Alignment) -> list[Token]:
     terms = alignment.region.heading.union(*(unit.terms for unit in place))
     absent = (token for token in dict.fromkeys(said) if not token.is_in(terms))
-    return [token for token in absent if not (token.text.istitle() and library.is_everywhere(token.word))]
+    return [token for token in absent if not (token.text.istitle() and finder.is_everywhere(token.word))]

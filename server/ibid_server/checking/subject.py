@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from ibid_server.checking.library import Defined
-from ibid_server.checking.regions import FUNCTION_KINDS, Region
+from ibid_indexer.types import FUNCTION_KINDS
+from ibid_server.checking.region_finder import Defined
+from ibid_server.checking.regions import Region
 from ibid_server.checking.statement import Token
 
 

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from ibid_server.checking import english
 from ibid_server.checking.alignment import Alignment, weight_of
-from ibid_server.checking.library import Library
+from ibid_server.checking.region_finder import RegionFinder
 from ibid_server.checking.statement import Kind, Statement, Token, exact
 from ibid_server.markdown import code_span
 
@@ -13,32 +13,32 @@ LONGEST_GAP = 2
 SHORTEST_IN_A_PATH = 8
 
 
-def absence_doubt(library: Library, statement: Statement, alignment: Alignment) -> str | None:
-    for token in missing_facts(library, statement, alignment):
+def absence_doubt(finder: RegionFinder, statement: Statement, alignment: Alignment) -> str | None:
+    for token in missing_facts(finder, statement, alignment):
         return f"{alignment.label} comes closest, but {code_span(token.text)} is not there."
     missing = (
-        _too_many_missing(library, statement, alignment)
+        _too_many_missing(finder, statement, alignment)
         or _gap(statement, alignment)
-        or _weighty(library, statement, alignment)
+        or _weighty(finder, statement, alignment)
         or _replaced(statement, alignment)
     )
     said = ", ".join(f'"{token.text}"' for token in missing[:4])
     return f"{alignment.label} comes closest, but says nothing of {said}." if missing else None
 
 
-def missing_facts(library: Library, statement: Statement, alignment: Alignment) -> list[Token]:
-    return [token for token in statement.content if token.is_exact and not _holds(library, token, alignment)]
+def missing_facts(finder: RegionFinder, statement: Statement, alignment: Alignment) -> list[Token]:
+    return [token for token in statement.content if token.is_exact and not _holds(finder, token, alignment)]
 
 
-def share(library: Library, tokens: list[Token], alignment: Alignment) -> float:
-    weights = {token: 1.0 if token.is_exact else weight_of(library.corpus, token) for token in tokens}
+def share(finder: RegionFinder, tokens: list[Token], alignment: Alignment) -> float:
+    weights = {token: 1.0 if token.is_exact else weight_of(finder.corpus, token) for token in tokens}
     held = sum(weight for token, weight in weights.items() if token.is_in(alignment.terms))
     return held / sum(weights.values()) if weights else 1.0
 
 
-def _holds(library: Library, token: Token, alignment: Alignment) -> bool:
+def _holds(finder: RegionFinder, token: Token, alignment: Alignment) -> bool:
     region = alignment.region
-    if token.kind is Kind.PATH and region.source in library.files_at(token.text):
+    if token.kind is Kind.PATH and region.source in finder.files_at(token.text):
         return True
     if token.kind is Kind.LITERAL and token.text.isalnum():
         return exact(token.text) in region.terms
@@ -57,8 +57,8 @@ def _letters(text: str) -> str:
     return "".join(letter for letter in text.lower() if letter not in " \t\\\"'`*#/,:\u2019")
 
 
-def _too_many_missing(library: Library, statement: Statement, alignment: Alignment) -> list[Token]:
-    if share(library, statement.content, alignment) >= LEAST_SHARE:
+def _too_many_missing(finder: RegionFinder, statement: Statement, alignment: Alignment) -> list[Token]:
+    if share(finder, statement.content, alignment) >= LEAST_SHARE:
         return []
     return [token for token in statement.content if not token.is_in(alignment.terms)]
 
@@ -72,7 +72,7 @@ def _gap(statement: Statement, alignment: Alignment) -> list[Token]:
     return next((run for run in runs if len(run) > LONGEST_GAP), [])
 
 
-def _weighty(library: Library, statement: Statement, alignment: Alignment) -> list[Token]:
+def _weighty(finder: RegionFinder, statement: Statement, alignment: Alignment) -> list[Token]:
     """Words that no paraphrase brings in: JSON, sha256, Windows, "always", a count."""
     return [
         token
@@ -80,7 +80,7 @@ def _weighty(library: Library, statement: Statement, alignment: Alignment) -> li
         if token.word
         and not token.is_in(alignment.region.terms)
         and (
-            (place and _is_proper(token) and not _is_at_hand(library, token, alignment))
+            (place and _is_proper(token) and not _is_at_hand(finder, token, alignment))
             or token.word in english.UNIVERSALS
             or _is_unchecked_count(statement, place)
         )
@@ -91,10 +91,10 @@ def _is_proper(token: Token) -> bool:
     return token.is_content and not (token.text.isalpha() and token.text == token.word)
 
 
-def _is_at_hand(library: Library, token: Token, alignment: Alignment) -> bool:
+def _is_at_hand(finder: RegionFinder, token: Token, alignment: Alignment) -> bool:
     """A page need not repeat the name of its subject in each paragraph."""
     source = alignment.region.source
-    return library.is_everywhere(token.word) or (
+    return finder.is_everywhere(token.word) or (
         source.is_note and token.word in "".join(source.lines).lower()
     )
 

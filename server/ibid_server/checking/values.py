@@ -8,13 +8,13 @@ from ibid_indexer.terms import Field
 from ibid_server.checking import english
 from ibid_server.checking.alignment import Alignment
 from ibid_server.checking.grammar import main_clauses
-from ibid_server.checking.library import Library
+from ibid_server.checking.region_finder import RegionFinder
 from ibid_server.checking.regions import LONGEST_LINE, Region, terms_of
 from ibid_server.checking.statement import NUMBER, Kind, Statement, Token, number_term
 from ibid_server.checking.units import units_of
+from ibid_server.corpus.roles import Role
 from ibid_server.markdown import code_span
-from ibid_server.retrieval.query import is_code_shaped
-from ibid_server.retrieval.roles import Role
+from ibid_server.query.query import is_code_shaped
 
 MOST_ROWS = 80
 _LINKS = frozenset({"is", "are", "defaults", "equals"})
@@ -90,16 +90,16 @@ def bindings(name: str, region: Region) -> list[Binding]:
     ]
 
 
-def declared(library: Library, name: Token, statement: Statement) -> list[Binding]:
+def declared(finder: RegionFinder, name: Token, statement: Statement) -> list[Binding]:
     """A parameter's default in the function that the sentence names, or else every binding in main code."""
     others = [token for token in statement.names if token != name and not value_of(token)]
     for owner in [*others, *([Token(Kind.NAME, name.owner)] if name.owner else [])]:
-        return [b for found in library.definitions(owner) for b in _assigned(name.symbol, found.body)]
-    rows = [row for row in library.rows_with(name.symbol) if library.corpus.roles[row] == Role.CODE]
-    is_defined = len(library.corpus.snapshot.rows_with(Field.DEFINES, name.symbol)) > 0
+        return [b for found in finder.definitions(owner) for b in _assigned(name.symbol, found.body)]
+    rows = [row for row in finder.rows_with(name.symbol) if finder.corpus.roles[row] == Role.CODE]
+    is_defined = len(finder.corpus.snapshot.rows_with(Field.DEFINES, name.symbol)) > 0
     if len(rows) > MOST_ROWS or not (is_defined or is_code_shaped(name.symbol)):
         return []
-    return [binding for row in rows for binding in _assigned(name.symbol, library.region_of(row))]
+    return [binding for row in rows for binding in _assigned(name.symbol, finder.region_of(row))]
 
 
 def _assigned(name: str, region: Region) -> list[Binding]:
@@ -107,13 +107,13 @@ def _assigned(name: str, region: Region) -> list[Binding]:
     return [binding for binding in bindings(name, region) if not binding.expression.endswith(name)]
 
 
-def confirmations(library: Library, statement: Statement) -> list[Region]:
+def confirmations(finder: RegionFinder, statement: Statement) -> list[Region]:
     """The lines that give a name the value that the sentence says."""
     return [
         binding.place
         for name, value in settings(statement)
         if name.kind is Kind.NAME
-        for binding in declared(library, name, statement)
+        for binding in declared(finder, name, statement)
         if binding.has(value)
     ]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ibid_server.retrieval.filter_syntax import KEYS, KINDS, parse_filter, quoted
+from ibid_server.query.filters import KEYS, KINDS, parse_filter, quoted
 
 _NEGATED = re.compile(rf"-(?:{'|'.join(KEYS)}):.*", re.DOTALL)
 

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder, config_file, data_folder
-from ibid_server.ollama import downloads
-from ibid_server.ollama.own import OwnOllama
+from ibid_server.models import downloads
+from ibid_server.models.own import OwnOllama
 
 _HASH = "[0-9a-f]{16}"
 _SMALL_MODELS = {

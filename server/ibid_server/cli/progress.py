@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ibid_server.cli.terminal import complain, plain
-from ibid_server.ollama.progress import Progress
+from ibid_server.models.progress import Progress
 
 SECONDS_BETWEEN_LINES = 5.0
 

@@ -8,9 +8,7 @@ from dataclasses import replace
 from ibid_server.answering import prompt
 from ibid_server.answering.answerer import Answerer
 from ibid_server.answering.cache import AnswerCache
-from ibid_server.answering.evidence import SELECTION_QUERY_CHARS, Evidence, gather, query_of
 from ibid_server.answering.explanations import Explanations
-from ibid_server.answering.reasons import asks_for_history, reasons_for
 from ibid_server.answering.trace import Trace, Traces
 from ibid_server.answering.withholding import may_repeat_withheld, names_withheld
 from ibid_server.config import Settings
@@ -18,10 +16,12 @@ from ibid_server.engine.blaming import blamed
 from ibid_server.engine.selection import selected_passage
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError, UsageError
-from ibid_server.ollama.chat import ChatModel
-from ibid_server.retrieval.diagrams import flow_diagram
-from ibid_server.retrieval.filters import split_filters
-from ibid_server.retrieval.retriever import Retriever
+from ibid_server.evidence.gathering import SELECTION_QUERY_CHARS, Evidence, gather, query_of
+from ibid_server.evidence.reasons import asks_for_history, reasons_for
+from ibid_server.models.chat import ChatModel
+from ibid_server.navigation.diagrams import flow_diagram
+from ibid_server.ranking.filters import split_filters
+from ibid_server.ranking.retriever import Retriever
 from ibid_server.types import Answer, AnswerProgress, Diagram, Question
 
 RetrieverFor = Callable[[str, Sequence[str]], Retriever]

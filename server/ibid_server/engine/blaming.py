@@ -5,15 +5,15 @@ from itertools import compress
 
 from ibid_indexer.errors import SlowGitError
 from ibid_indexer.history.blame import EARLIER_WEIGHT, Blame, blame
-from ibid_indexer.store.segment import File
+from ibid_indexer.types import File
 from ibid_server.anchors.commits import with_commits
 from ibid_server.anchors.making import read_source
 from ibid_server.checking.passage import Passage
+from ibid_server.corpus.corpus import Corpus
 from ibid_server.engine.texts import source_name
 from ibid_server.engine.workspace import Workspace
-from ibid_server.retrieval.corpus import Corpus
-from ibid_server.retrieval.filters import allowed_files
-from ibid_server.retrieval.retriever import Retriever
+from ibid_server.ranking.filters import allowed_files
+from ibid_server.ranking.retriever import Retriever
 from ibid_server.types import Question
 
 HISTORY_OFF = "History is turned off, so no commit was read. Raise `max_commits` to turn it on."
@@ -36,7 +36,7 @@ def blamed(
     if not workspace.settings.max_commits:
         retriever.notices.append(HISTORY_OFF)
         return retriever, Blame()
-    if selection.file.about.extracted and (shares := _changes_to(retriever.corpus, selection.file)):
+    if selection.file.metadata.extracted and (shares := _changes_to(retriever.corpus, selection.file)):
         retriever.notices.append(WHOLE_DOCUMENT)
         return retriever, Blame(shares)
     try:
@@ -65,8 +65,8 @@ def _from_git(
 def _changes_to(corpus: Corpus, document: File) -> dict[str, float]:
     """The indexed commits that changed a file, the newer weighing more."""
     files = compress(corpus.snapshot.files, corpus.snapshot.live_files)
-    commits = [one for one in files if document.path in one.about.touched and one.root == document.root]
-    commits.sort(key=lambda commit: -commit.about.seconds)
+    commits = [one for one in files if document.path in one.metadata.touched and one.root == document.root]
+    commits.sort(key=lambda commit: -commit.metadata.seconds)
     return {commit.path: EARLIER_WEIGHT**age for age, commit in enumerate(commits)}
 
 

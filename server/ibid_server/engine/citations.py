@@ -1,4 +1,4 @@
-"""Follows citations and reviews notes. One `Follower` serves one request, and its methods block."""
+"""Follows citations and reviews notes. One `CitationTracker` serves one request, and its methods block."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,9 +7,9 @@ from pathlib import Path
 from ibid_indexer.history import is_commit
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_server.anchors import Anchor, Location, Locator, parse_anchor
+from ibid_server.anchors.cited_file import CitedFile
 from ibid_server.anchors.format import Trait, short_hash
 from ibid_server.anchors.locating import Place, State
-from ibid_server.anchors.source import Source
 from ibid_server.checking.checker import check_text
 from ibid_server.engine.facade import Engine
 from ibid_server.engine.texts import remote_file, source_name
@@ -38,7 +38,7 @@ class Located:
     reason: str | None = None
 
 
-class Follower:
+class CitationTracker:
     def __init__(
         self, engine: Engine, roots: Sequence[Path], open_files: Mapping[Path, Sequence[str]] | None = None
     ) -> None:
@@ -108,7 +108,7 @@ class Follower:
     def _new_locator(self) -> Locator:
         return Locator(self._roots, self._snapshot, self._unsaved, self._names, self._remote)
 
-    def _remote(self, anchor: Anchor) -> Source | None:
+    def _remote(self, anchor: Anchor) -> CitedFile | None:
         """Raises where there is no telling: the source is not attached, is out of reach or denies access."""
         workspace = self._engine.workspace
         names = (
@@ -119,7 +119,7 @@ class Follower:
                 f"{anchor.path} is in a remote source that is not attached. See `ibid source add`."
             )
         held = remote_file(workspace, name, anchor.path)
-        return Source(held.file.root, held.file.path, held.lines, held.file) if held else None
+        return CitedFile(held.file.root, held.file.path, held.lines, held.file) if held else None
 
     def _relocated(self, citation: Citation) -> tuple[Citation, State]:
         anchor = parse_anchor(citation.anchor)

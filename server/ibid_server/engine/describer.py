@@ -14,13 +14,13 @@ from ibid_indexer.store.database import index_folder
 from ibid_server.answering import prompt
 from ibid_server.answering.withholding import may_be_stored
 from ibid_server.config import Settings
+from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.roles import Role, role_of
 from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder
-from ibid_server.ollama.chat import ChatModel
-from ibid_server.retrieval.corpus import Corpus
-from ibid_server.retrieval.descriptions import Descriptions, FileKey
-from ibid_server.retrieval.roles import Role, role_of
-from ibid_server.shelf import Shelf
+from ibid_server.models.chat import ChatModel
+from ibid_server.ranking.descriptions import Descriptions, FileKey
+from ibid_server.record_folder import RecordFolder
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ class Describer:
     def load(self, corpus: Corpus) -> dict[FileKey, str]:
         """Take up the stored descriptions, and return the outlines of the files that lack one."""
         outlines = _outlines(corpus)
-        stored = {file: _shelf(file[0]).get(digest(text).hex()) for file, text in outlines.items()}
+        stored = {file: _records(file[0]).get(digest(text).hex()) for file, text in outlines.items()}
         self.descriptions = Descriptions({file: found["text"] for file, found in stored.items() if found})
         return {file: text for file, text in outlines.items() if not stored[file]}
 
@@ -56,7 +56,7 @@ class Describer:
             on_progress(done, len(missing))
             if (sentence := asyncio.run(self._sentence(settings, outline))) is None:
                 return self._changed.set()
-            _shelf(file[0]).put(digest(outline).hex(), {"text": sentence})
+            _records(file[0]).put(digest(outline).hex(), {"text": sentence})
             self.descriptions.add(file, sentence)
 
     def keep_up(self, current: Callable[[], tuple[Corpus, Settings] | None]) -> None:
@@ -105,8 +105,8 @@ async def _write(settings: Settings, outline: str) -> str:
         return "".join([delta async for delta in deltas])
 
 
-def _shelf(root: Path) -> Shelf:
-    return Shelf(index_folder(cache_folder(), root) / FOLDER, MOST_KEPT)
+def _records(root: Path) -> RecordFolder:
+    return RecordFolder(index_folder(cache_folder(), root) / FOLDER, MOST_KEPT)
 
 
 def _outlines(corpus: Corpus) -> dict[FileKey, str]:

@@ -4,20 +4,20 @@ import heapq
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ibid_server.corpus import graph
+from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.spans import span
+from ibid_server.corpus.symbols import Symbol, symbols_called
 from ibid_server.engine.facade import Engine
 from ibid_server.engine.hovering import symbols_under
 from ibid_server.engine.selection import selected_passage
 from ibid_server.errors import UsageError
 from ibid_server.limits import DEFAULT_HITS, MOST_HITS
-from ibid_server.retrieval import graph
-from ibid_server.retrieval.completion import Item, completions
-from ibid_server.retrieval.corpus import Corpus
-from ibid_server.retrieval.diagrams import neighbourhood
-from ibid_server.retrieval.outline import symbols_like
-from ibid_server.retrieval.query import Query, parse_query
-from ibid_server.retrieval.spans import span
-from ibid_server.retrieval.starters import starters
-from ibid_server.retrieval.symbols import Symbol, symbols_called
+from ibid_server.navigation.completion import Item, completions
+from ibid_server.navigation.diagrams import neighbourhood
+from ibid_server.navigation.outline import symbols_like
+from ibid_server.navigation.starters import starters
+from ibid_server.query.query import Query, parse_query
 from ibid_server.types import Diagram, Found, Selection, Span
 
 SECONDS_WHILE_TYPING = 0.02

@@ -15,6 +15,7 @@ from ibid_indexer.sync.index import OnProgress
 from ibid_indexer.types import Progress
 from ibid_server.checking.checker import check_text
 from ibid_server.config import Settings
+from ibid_server.corpus.corpus import Corpus
 from ibid_server.engine import asking, hovering
 from ibid_server.engine.describer import Describer
 from ibid_server.engine.folder import FEW_VECTORS
@@ -22,11 +23,10 @@ from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError, UsageError
 from ibid_server.folders import cache_folder
 from ibid_server.limits import DEFAULT_HITS, MOST_CHECKED_CHARS, MOST_HITS, check_length, checked_text
-from ibid_server.retrieval.completion import with_last_word_finished
-from ibid_server.retrieval.corpus import Corpus
-from ibid_server.retrieval.filters import split_filters
-from ibid_server.retrieval.query import parse_query
-from ibid_server.retrieval.retriever import Retriever
+from ibid_server.navigation.completion import with_last_word_finished
+from ibid_server.query.query import parse_query
+from ibid_server.ranking.filters import split_filters
+from ibid_server.ranking.retriever import Retriever
 from ibid_server.types import Answer, AnswerProgress, Checked, Found, Question, SearchMode, Status, SymbolCard
 
 SECONDS_FOR_CHANGES = 3.0

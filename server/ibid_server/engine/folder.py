@@ -23,7 +23,7 @@ SECONDS_FOR_BACKLOG = 3.0
 
 def make_embedder(settings: Settings) -> Embedder | None:
     if settings.embedder.startswith("ollama:"):
-        from ibid_server.ollama.embedder import OllamaEmbedder
+        from ibid_server.models.embedder import OllamaEmbedder
 
         return OllamaEmbedder(settings, settings.embedder.removeprefix("ollama:"))
     return None if settings.embedder == "none" else MiniLM()

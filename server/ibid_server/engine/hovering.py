@@ -5,13 +5,13 @@ from pathlib import Path
 from textwrap import dedent
 
 from ibid_server.answering.explanations import Explanations
+from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.links import linked_file, wikilink_at
+from ibid_server.corpus.roles import is_note
+from ibid_server.corpus.symbols import Symbol
 from ibid_server.engine.workspace import Workspace
-from ibid_server.retrieval.cards import card_for, symbols_at, word_at
-from ibid_server.retrieval.corpus import Corpus
-from ibid_server.retrieval.links import linked_file, wikilink_at
-from ibid_server.retrieval.note_links import preview
-from ibid_server.retrieval.roles import is_note
-from ibid_server.retrieval.symbols import Symbol
+from ibid_server.navigation.cards import card_for, symbols_at, word_at
+from ibid_server.navigation.note_links import preview
 from ibid_server.types import NoteLink, SymbolCard
 
 SECONDS_FOR_CHANGES = 0.02

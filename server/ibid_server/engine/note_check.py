@@ -5,7 +5,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from ibid_indexer.text import split_lines
-from ibid_server.engine.citations import Follower
+from ibid_server.engine.citations import CitationTracker
 from ibid_server.engine.facade import Engine
 from ibid_server.notes.files import NoteFile
 from ibid_server.notes.links import find_links
@@ -45,15 +45,15 @@ class CheckedNote(Checked):
 
 def check_note(engine: Engine, root: Path, note: NoteFile, file: Path | None, fix: bool) -> CheckedNote:
     """Without a `file`, links are relative to the root."""
-    follower, prose = Follower(engine, [root]), Prose(note.text)
-    review = follower.review(file or root / "-")
+    tracker, prose = CitationTracker(engine, [root]), Prose(note.text)
+    review = tracker.review(file or root / "-")
     stale = _stale(review, note.text)
     moved = [found for found in stale if fix and found.state == "moved"]
     fixed = [_record(note.text, found) for found in moved]
     if moved:
         note = note.rewrite(_mended(review, note.text, moved))
         prose, stale = Prose(note.text), _stale(review, note.text)
-    checked = follower.check(prose, file)
+    checked = tracker.check(prose, file)
     return CheckedNote(
         claims=prose.restored(checked.claims),
         citations=checked.citations,

@@ -14,10 +14,10 @@ from ibid_indexer.share.threads import started
 from ibid_indexer.share.visit import LateError, Visit, new_session
 from ibid_indexer.store.snapshot import Part, Snapshot
 from ibid_indexer.terms import terms
+from ibid_server.corpus.corpus import Corpus
 from ibid_server.errors import IbidError
-from ibid_server.retrieval.corpus import Corpus
-from ibid_server.retrieval.filters import allowed_files, wants_source
-from ibid_server.retrieval.query import parse_query
+from ibid_server.query.query import parse_query
+from ibid_server.ranking.filters import allowed_files, wants_source
 from ibid_server.sources import Source
 from ibid_server.types import Question
 

@@ -3,17 +3,17 @@
 from dataclasses import replace
 
 from ibid_indexer.chunking import language_of
-from ibid_indexer.store.segment import File
 from ibid_indexer.text import split_lines
+from ibid_indexer.types import File
 from ibid_server.anchors.derived import is_derived
 from ibid_server.anchors.making import read_source
 from ibid_server.checking.passage import Passage
+from ibid_server.corpus.corpus import Corpus, symbol_of
+from ibid_server.corpus.graph import holder
+from ibid_server.corpus.spans import address_of
 from ibid_server.engine.texts import read, source_name
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import UsageError
-from ibid_server.retrieval.corpus import Corpus, symbol_of
-from ibid_server.retrieval.graph import holder
-from ibid_server.retrieval.spans import address_of
 from ibid_server.types import Selection
 
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from ibid_indexer.history.patches import patches_of
 from ibid_indexer.share.reading import REMOTE_ROOT
-from ibid_indexer.store.segment import File
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_indexer.text import split_lines
+from ibid_indexer.types import File
 from ibid_server.anchors.commits import find_commit, with_commits
+from ibid_server.corpus.spans import Address, address_of, folder_key
 from ibid_server.engine.remotes import read_remote
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError
-from ibid_server.retrieval.spans import Address, address_of, folder_key
 from ibid_server.types import Text
 
 SECONDS_FOR_CHANGES = 3.0
@@ -32,7 +32,7 @@ def text_of(workspace: Workspace, uri: str) -> Text:
     text = "\n".join(held.lines).rstrip("\n") + "\n"
     if address.kind == "commit":
         return Text(text + _rest_of_commit(workspace, held.file, address.commit), "diff")
-    return Text(text, "markdown" if held.file.about.extracted else held.file.language)
+    return Text(text, "markdown" if held.file.metadata.extracted else held.file.language)
 
 
 def read(workspace: Workspace, address: Address) -> Held:
@@ -53,7 +53,9 @@ def remote_file(workspace: Workspace, source: str, path: str) -> Held | None:
     """As it is published now, and never from a cache: access to it may have been revoked."""
     if (found := read_remote(workspace.sources, source, path)) is None:
         return None
-    file = File(REMOTE_ROOT / source, path, found.language, 0, found.about, source, found.commit, remote=True)
+    file = File(
+        REMOTE_ROOT / source, path, found.language, 0, found.metadata, source, found.commit, remote=True
+    )
     return Held(file, split_lines(found.text))
 
 
@@ -79,7 +81,7 @@ def _commit(workspace: Workspace, root: Path, address: Address) -> Held:
 
 def _rest_of_commit(workspace: Workspace, file: File, commit: str) -> str:
     """It follows the message, so that the message's lines are those that the index has."""
-    heading = f"\ncommit {commit}\nAuthor: {file.about.author}\nDate:   {file.about.date}\n\n"
+    heading = f"\ncommit {commit}\nAuthor: {file.metadata.author}\nDate:   {file.metadata.date}\n\n"
     index = workspace.folders[file.root].index
     skipped = index.skipped
     patches = patches_of(

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from ibid_indexer.store.snapshot import Snapshot
+from ibid_server.corpus.corpus import Corpus
 from ibid_server.engine.buffers import Buffers
 from ibid_server.engine.folder import Folder
 from ibid_server.engine.open_folders import OpenFolders, source_fault
 from ibid_server.engine.remotes import Remotes
 from ibid_server.errors import IbidError
-from ibid_server.ollama.locate import remote_host
-from ibid_server.retrieval.corpus import Corpus
-from ibid_server.retrieval.filters import narrow
-from ibid_server.retrieval.reranker import Reranker
-from ibid_server.retrieval.retriever import Retriever
+from ibid_server.models.locate import remote_host
+from ibid_server.ranking.filters import narrow
+from ibid_server.ranking.reranker import Reranker
+from ibid_server.ranking.retriever import Retriever
 from ibid_server.types import IndexState, Status
 
 SECONDS_BETWEEN_LOOKS = 0.02

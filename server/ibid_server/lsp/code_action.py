@@ -12,7 +12,7 @@ from ibid_server.lsp.diagnostics import SOURCE, OpenNote, open_notes
 from ibid_server.lsp.session import Session, path_of
 
 if TYPE_CHECKING:
-    from ibid_server.engine.citations import Follower
+    from ibid_server.engine.citations import CitationTracker
 
 OPTIONS = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
 MOST_ERRORS = 3
@@ -68,14 +68,14 @@ async def _quick_fixes(session: Session, params: types.CodeActionParams) -> list
     if note is None or (only and types.CodeActionKind.QuickFix not in only):
         return []
     try:
-        return await asyncio.to_thread(_fixes, await session.follower(), note, params.range)
+        return await asyncio.to_thread(_fixes, await session.tracker(), note, params.range)
     except IbidError:
         return []  # The status says what is wrong; an error for every move of the cursor would not help.
 
 
-def _fixes(follower: "Follower", note: OpenNote, within: types.Range) -> list[types.CodeAction]:
-    review, actions = follower.review(note.file), []
-    for stale, diagnostic in note.stale(follower, within):
+def _fixes(tracker: "CitationTracker", note: OpenNote, within: types.Range) -> list[types.CodeAction]:
+    review, actions = tracker.review(note.file), []
+    for stale, diagnostic in note.stale(tracker, within):
         if stale.now and (text := review.mended(stale)):
             moved, place = stale.state == "moved", stale.now.span.label
             action = types.CodeAction(

@@ -13,7 +13,7 @@ from ibid_server.lsp.positions import Positions
 from ibid_server.lsp.session import Session, path_of
 
 if TYPE_CHECKING:
-    from ibid_server.engine.citations import Follower
+    from ibid_server.engine.citations import CitationTracker
     from ibid_server.notes.review import Stale
 
 log = logging.getLogger(__name__)
@@ -34,11 +34,11 @@ class OpenNote:
     encoding: types.PositionEncodingKind | str | None
 
     def stale(
-        self, follower: "Follower", within: types.Range | None = None
+        self, tracker: "CitationTracker", within: types.Range | None = None
     ) -> list[tuple["Stale", types.Diagnostic]]:
         from ibid_server.notes.links import find_links
 
-        positions, review = Positions(self.text, self.encoding), follower.review(self.file)
+        positions, review = Positions(self.text, self.encoding), tracker.review(self.file)
         # A link without lines may be meant for a site generator, and is no citation.
         cited = [link for link in find_links(self.text) if link.anchor or link.lines]
         ranges = ((link, positions.range(link.start, link.stop)) for link in cited)
@@ -86,9 +86,9 @@ class Publisher:
             self._session.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
         if not notes:
             return
-        follower = await self._session.follower()
+        tracker = await self._session.tracker()
         for note in notes.values():
-            found = [diagnostic for _, diagnostic in await asyncio.to_thread(note.stale, follower)]
+            found = [diagnostic for _, diagnostic in await asyncio.to_thread(note.stale, tracker)]
             if open_notes(self._session).get(note.uri) == note:
                 self._publish(note, found)
 

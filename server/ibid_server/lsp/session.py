@@ -17,7 +17,7 @@ from ibid_server.lsp.protocol import Protocol
 
 if TYPE_CHECKING:
     from ibid_server.engine import Engine
-    from ibid_server.engine.citations import Follower
+    from ibid_server.engine.citations import CitationTracker
 
 
 class Session(LanguageServer):
@@ -44,13 +44,15 @@ class Session(LanguageServer):
             raise UsageError("The server is not initialized. Send `initialize` first.")
         return await asyncio.shield(self.starting)
 
-    async def follower(self) -> "Follower":
+    async def tracker(self) -> "CitationTracker":
         """Sees the documents as the editor has them now."""
 
-        def load() -> "Follower":
-            from ibid_server.engine.citations import Follower
+        def load() -> "CitationTracker":
+            from ibid_server.engine.citations import CitationTracker
 
-            return Follower(engine, roots, {file: split_lines(text) for file, text in texts.items() if file})
+            return CitationTracker(
+                engine, roots, {file: split_lines(text) for file, text in texts.items() if file}
+            )
 
         engine, roots = await self.engine(), list(self.roots)
         texts = {

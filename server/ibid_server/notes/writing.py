@@ -6,10 +6,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from ibid_server.corpus.corpus import SAVED_ANSWER_MARK
 from ibid_server.markdown import code_span
 from ibid_server.notes import inert
 from ibid_server.notes.links import escaped_label, link_target, link_text
-from ibid_server.retrieval.corpus import SAVED_ANSWER_MARK
 from ibid_server.types import Answer, Citation, Claim, Span
 
 VERSION = 1

@@ -84,7 +84,7 @@ def test_any_text_keeps_its_line_numbers(suffix, data):
     source = data.draw(texts(FRAGMENTS[suffix]))
     with contextlib.suppress(SkippedError):
         text, chunked = read(f"a/b.{suffix}", source)
-        assert chunked.about.extracted or len(split_lines(text)) == len(split_lines(source))
+        assert chunked.metadata.extracted or len(split_lines(text)) == len(split_lines(source))
         assert chunked.language == "webpage" or text == source
 
 
@@ -102,7 +102,7 @@ def test_any_text_keeps_its_line_numbers(suffix, data):
     )
 )
 def test_any_cells_are_counted(cells):
-    assert len(read("a.ipynb", json.dumps({"cells": cells})).chunked.about.pages) == len(cells)
+    assert len(read("a.ipynb", json.dumps({"cells": cells})).chunked.metadata.pages) == len(cells)
 
 
 def damaged(data, edits):

@@ -24,7 +24,7 @@ def test_chunks_know_their_cell_and_the_headings_of_earlier_cells():
         new_markdown_cell("High"),
     ).chunked
     assert [
-        (bisect_right(chunked.about.pages, chunk.start_line), chunk.scope) for chunk in chunked.chunks
+        (bisect_right(chunked.metadata.pages, chunk.start_line), chunk.scope) for chunk in chunked.chunks
     ] == [
         (1, ("Fares",)),
         (1, ("Fares", "Winter")),

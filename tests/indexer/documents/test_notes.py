@@ -3,7 +3,7 @@ from support.documents import read
 
 
 def about(text, path="docs/adr/0003-queue.md"):
-    return read(path, text).chunked.about
+    return read(path, text).chunked.metadata
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def test_two_columns_read_like_their_source_without_header_or_footer(name):
         if each[0].isalpha() and "October" not in each
     ]
     assert len(places) == 6 and places == sorted(places)
-    assert len(chunked.about.pages) > 1
+    assert len(chunked.metadata.pages) > 1
     assert "Island Ferries" not in text and "Page" not in text
     assert ("Harbour handbook", "Loading", "Dangerous goods") in [chunk.scope for chunk in chunked.chunks]
 
@@ -80,7 +80,7 @@ def test_a_table_is_read_by_rows_and_keeps_its_header_overleaf():
     assert [line for line in text.split("\n") if "Harbour" in line] == [
         f"Harbour {number} | {number + 5} m | two" for number in range(60)
     ]
-    assert len(chunked.about.pages) == 2
+    assert len(chunked.metadata.pages) == 2
     assert {chunk.context for chunk in chunked.chunks[1:]} == {"Port | Depth | Berths"}
 
 
@@ -99,7 +99,7 @@ def test_chunks_end_with_their_page_and_empty_pages_count():
             pdf.text(50, 40, line)
 
     chunked = read("a.pdf", pdf_of(draw)).chunked
-    pages = [(bisect_right(chunked.about.pages, chunk.start_line), chunk.text) for chunk in chunked.chunks]
+    pages = [(bisect_right(chunked.metadata.pages, chunk.start_line), chunk.text) for chunk in chunked.chunks]
     assert pages == [(1, "On the first page."), (3, "On the third page.")]
 
 

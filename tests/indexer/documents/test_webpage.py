@@ -15,7 +15,7 @@ def lines(source):
 def test_prose_keeps_the_line_numbers_of_the_file():
     source = sample("pandoc.html")
     text, chunked = read("a.html", source)
-    assert (chunked.language, chunked.about.extracted) == ("webpage", False)
+    assert (chunked.language, chunked.metadata.extracted) == ("webpage", False)
     for line, markup in zip(text.split("\n"), source.split("\n"), strict=True):
         assert all(word in markup for word in line.split() if word.isalpha())
     assert text.count("Dangerous goods") == 1
@@ -75,12 +75,12 @@ def test_a_long_table_keeps_its_header(end):
 def test_a_minified_page_is_laid_out_anew():
     text, chunked = read("a.html", f"<h1>Refunds</h1>{PROSE}<h1>Storms</h1>{PROSE}")
     assert text == f"# Refunds\n\n{SENTENCE}\n\n# Storms\n\n{SENTENCE}\n"
-    assert chunked.about.extracted
+    assert chunked.metadata.extracted
 
 
 def test_a_page_has_a_title_and_links():
     source = f"<title>Refunds</title>{PROSE}\n<p>See <a href='../fares.html#a'>fares</a> for the amounts."
-    about = read("docs/en/a.html", source).chunked.about
+    about = read("docs/en/a.html", source).chunked.metadata
     assert (about.title, about.links) == ("Refunds", ("docs/fares.html",))
 
 

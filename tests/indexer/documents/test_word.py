@@ -29,7 +29,7 @@ def test_real_writers_give_headings_lists_tables_and_footnotes(name):
     assert "| Caravan | 45 | 70 |" in text
     assert "Island Ferries" not in text
     assert chunked.chunks[3].scope == ("Harbour handbook", "Loading", "Dangerous goods")
-    assert chunked.about.extracted
+    assert chunked.metadata.extracted
 
 
 def test_a_style_based_on_a_heading_is_one_and_a_hash_sign_is_not():

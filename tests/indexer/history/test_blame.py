@@ -20,7 +20,7 @@ def behind(root, path, words, text=None):
     row = next(row for row, line in enumerate(lines) if words in line)
     found = blame(root, path, lines, range(row, row + 1))
     ordered = sorted(found.shares, key=found.shares.get, reverse=True)
-    return [commit.about.title for commit in read_commits(root, ordered)], found
+    return [commit.metadata.title for commit in read_commits(root, ordered)], found
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from support.disk import git, repository, write
 from support.history import clone, record
 
 from ibid_indexer.history import commit_id, commit_path, commit_paths, is_commit, read_commits, tip
-from ibid_indexer.types import About
+from ibid_indexer.types import Metadata
 
 
 def history(root, limit=100):
@@ -11,7 +11,7 @@ def history(root, limit=100):
 
 
 def summary(root):
-    return [(commit.about.title, commit.about.touched) for commit in history(root)]
+    return [(commit.metadata.title, commit.metadata.touched) for commit in history(root)]
 
 
 def test_a_commit_is_its_message_with_author_date_and_files(root):
@@ -20,7 +20,7 @@ def test_a_commit_is_its_message_with_author_date_and_files(root):
     [commit] = history(root, limit=1)
     assert is_commit(commit.path) and commit_id(commit.path) == name
     assert [row.text for row in commit.rows] == ["Retry twice\n\nThe bank drops requests."]
-    assert commit.about == About(
+    assert commit.metadata == Metadata(
         title="Retry twice",
         author="Zoë",
         date="2023-01-31",

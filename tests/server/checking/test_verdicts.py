@@ -6,7 +6,7 @@ from support.disk import write
 from ibid_server.checking.checker import Checker, check_text
 from ibid_server.checking.passage import Passage
 from ibid_server.engine import Engine
-from ibid_server.retrieval.query import parse_query
+from ibid_server.query.query import parse_query
 
 SHOP = {
     "config.py": 'retry_limit = 5\ntimeout_ms = 3000\nDEFAULT_CURRENCY = "euro"\n',

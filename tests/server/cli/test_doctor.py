@@ -9,7 +9,7 @@ from support.scripted_ollama import Refusal
 from ibid_indexer.embedding.minilm import MiniLM
 from ibid_server.cli import main
 from ibid_server.folders import cache_folder
-from ibid_server.ollama.catalogue import suited_model
+from ibid_server.models.catalogue import suited_model
 from ibid_server.sources import Source, attach
 
 

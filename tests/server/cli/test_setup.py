@@ -10,8 +10,8 @@ from support.scripted_ollama import DIE, Refusal
 from ibid_server.cli import main
 from ibid_server.config import Settings
 from ibid_server.folders import data_folder
-from ibid_server.ollama.locate import find_server
-from ibid_server.ollama.models import chat_model
+from ibid_server.models.locate import find_server
+from ibid_server.models.models import chat_model
 
 IMPORT = ("--from-hugging-face", CHAT_REPO)
 IMPORTED = "ibid-smollm2-135m-instruct"
@@ -20,8 +20,8 @@ IMPORTED = "ibid-smollm2-135m-instruct"
 @pytest.fixture
 def setup(tmp_path, monkeypatch):
     monkeypatch.setenv("IBID_EMBEDDER", "none")
-    monkeypatch.setattr("ibid_server.ollama.setup.FALLBACK_REPO", CHAT_REPO)
-    monkeypatch.setattr("ibid_server.ollama.catalogue.machine_memory", lambda: 16e9)
+    monkeypatch.setattr("ibid_server.models.setup.FALLBACK_REPO", CHAT_REPO)
+    monkeypatch.setattr("ibid_server.models.catalogue.machine_memory", lambda: 16e9)
 
     def run(*arguments, typed=None):
         monkeypatch.setattr(

@@ -3,8 +3,8 @@ from support.lsp import ReplyError
 from support.scripted_ollama import HANG, Refusal
 
 from ibid_server.config import Settings
-from ibid_server.ollama import catalogue
-from ibid_server.ollama.setup import Setup
+from ibid_server.models import catalogue
+from ibid_server.models.setup import Setup
 
 
 def test_a_plan_downloads_nothing_and_a_run_reports_and_can_be_cancelled(editor, scripted_ollama):

@@ -10,7 +10,7 @@ from support.lsp import ReplyError
 
 from ibid_indexer.share.storage import Storage
 from ibid_server.engine import sharing
-from ibid_server.engine.citations import Follower
+from ibid_server.engine.citations import CitationTracker
 from ibid_server.engine.note_check import check_note
 from ibid_server.folders import cache_folder, data_folder
 from ibid_server.notes.files import NoteFile
@@ -70,9 +70,9 @@ def test_a_note_on_a_document_and_an_extra_source_stays_true(tmp_path, workspace
         "docs/lids.html",
     }
     for cited in answer.citations:
-        now = Follower(ws.engine, [ws.root]).locate(cited.anchor)
+        now = CitationTracker(ws.engine, [ws.root]).locate(cited.anchor)
         assert (now.state, now.source, now.uri) == ("current", cited.source, cited.uri)
-    ws.write("note.md", Follower(ws.engine, [ws.root]).note("Teapots?", answer, file))
+    ws.write("note.md", CitationTracker(ws.engine, [ws.root]).note("Teapots?", answer, file))
     checked = check_note(ws.engine, ws.root, NoteFile.read(str(file)), file, False)
     assert (checked.stale, checked.doubts) == ([], [])
     write(vault, {"terms.md": f"Draft.\n\n# Terms\n\n{WARRANTY}\n"})

@@ -12,7 +12,7 @@ from ibid_indexer.documents.notes.links import links_in
 from ibid_indexer.documents.notes.prose import without_code
 from ibid_indexer.documents.notes.status import standing_of
 from ibid_indexer.text import with_line_feeds
-from ibid_indexer.types import About, ChunkedFile
+from ibid_indexer.types import ChunkedFile, Metadata
 
 _MOST_VALUES = 500
 _TAG = re.compile(r"#(?<!\S#)(?<!\]: #)(\w[\w/\u0900-\u0963\u0966-\u0e4e-]*)")
@@ -22,14 +22,14 @@ _NO_TAG = re.compile(r"[\d/-]+|(?=.*\d)(?:[\da-f]{3}|[\da-f]{6}|[\da-f]{8})|fff|
 _DATE_FIELDS = ("date", "updated", "modified", "lastmod", "revdate", "created")
 
 
-def about_note(path: str, text: str, chunked: ChunkedFile) -> About:
+def note_metadata(path: str, text: str, chunked: ChunkedFile) -> Metadata:
     declared, body = front_matter(unicodedata.normalize("NFC", with_line_feeds(text)))
     prose = without_code(body, chunked.language)
     fields = header_fields(prose) | declared
     standing = standing_of(path, declared, prose)
     linked = [prose, *(value for values in declared.values() for value in values)]
     title = next(iter(declared.get("title", ())), _first_heading(chunked))
-    return About(
+    return Metadata(
         title=one_line(title)[: limits.MAX_NAME],
         aliases=_some(_values(fields, "aliases", "alias")),
         tags=_some(_tags(fields, prose if chunked.language == "markdown" else "")),

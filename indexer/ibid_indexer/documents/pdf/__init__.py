@@ -12,7 +12,7 @@ from ibid_indexer.documents.pdf.margins import without_running_text
 from ibid_indexer.documents.pdf.order import in_reading_order
 from ibid_indexer.documents.pdf.paragraphs import write_pages
 from ibid_indexer.errors import SkippedError
-from ibid_indexer.types import About
+from ibid_indexer.types import Metadata
 
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 # What programs fill in unasked.
@@ -32,7 +32,7 @@ def read_pdf(data: bytes, config: IndexConfig) -> Document:
     _check_text(pages)
     draft = Draft(config)
     write_pages([in_reading_order(page) for page in without_running_text(pages)], draft)
-    return draft.finish("pdf", About(title=title))
+    return draft.finish("pdf", Metadata(title=title))
 
 
 def _pages(file: pypdfium2.PdfDocument, limit: int) -> list[Page]:

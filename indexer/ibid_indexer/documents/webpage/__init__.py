@@ -11,7 +11,7 @@ from ibid_indexer.documents.notes.links import resolved_paths
 from ibid_indexer.documents.webpage.blocks import Block, blocks_of
 from ibid_indexer.documents.webpage.content import content_of, is_program, is_template
 from ibid_indexer.documents.webpage.tree import parse
-from ibid_indexer.types import About, ChunkedFile
+from ibid_indexer.types import ChunkedFile, Metadata
 
 LANGUAGE = "webpage"
 
@@ -28,11 +28,11 @@ def read_webpage(path: str, source: str, config: IndexConfig) -> Document | None
         return None
     title = next((one_line(node.text()) for node in root.find("title")), "")
     links = resolved_paths(path, (node.attributes.get("href", "") for node in content.find("a")))
-    about, blocks = About(title=title[: limits.MAX_NAME], links=links), blocks_of(content)
-    return _in_place(blocks, lines.last + 1, about) or _reflowed(blocks, about, config)
+    metadata, blocks = Metadata(title=title[: limits.MAX_NAME], links=links), blocks_of(content)
+    return _in_place(blocks, lines.last + 1, metadata) or _reflowed(blocks, metadata, config)
 
 
-def _in_place(blocks: list[Block], count: int, about: About) -> Document | None:
+def _in_place(blocks: list[Block], count: int, metadata: Metadata) -> Document | None:
     """None if too much shares a line, as in a minified page."""
     rows = [""] * count
     for block in blocks:
@@ -49,14 +49,14 @@ def _in_place(blocks: list[Block], count: int, about: About) -> Document | None:
     costs = {row: _INSIDE_A_BLOCK for b in blocks for row in b.lines} | {min(b.lines): 0 for b in blocks}
     contexts = {row: b.header[: limits.MAX_CONTEXT] for b in blocks for row in b.lines}
     chunks = chunk_under_headings(lines, headings, costs, contexts)
-    return Document(lines.text, ChunkedFile(LANGUAGE, chunks, about=about))
+    return Document(lines.text, ChunkedFile(LANGUAGE, chunks, metadata=metadata))
 
 
-def _reflowed(blocks: list[Block], about: About, config: IndexConfig) -> Document:
+def _reflowed(blocks: list[Block], metadata: Metadata, config: IndexConfig) -> Document:
     draft = Draft(config)
     for block in blocks:
         if block.level:
             draft.heading(block.level, block.text().lstrip("#"))
         else:
             draft.block(block.text(), block.header)
-    return draft.finish(LANGUAGE, about)
+    return draft.finish(LANGUAGE, metadata)

@@ -19,7 +19,7 @@ from ibid_server.cli.terminal import (
 from ibid_server.errors import IbidError
 
 if TYPE_CHECKING:
-    from ibid_server.ollama.setup import Step
+    from ibid_server.models.setup import Step
 
 
 @click.command()
@@ -43,8 +43,8 @@ def setup(yes: bool, model: str | None, repo: str | None, stop: bool, root: Path
     if stop:
         return _stop(as_json)
     from ibid_server.config import load_settings
-    from ibid_server.ollama.catalogue import FALLBACK_REPO
-    from ibid_server.ollama.setup import Setup
+    from ibid_server.models.catalogue import FALLBACK_REPO
+    from ibid_server.models.setup import Setup
 
     plan = Setup(load_settings(root), FALLBACK_REPO if repo == "" else repo, model)
     with closing(plan.steps()) as steps:
@@ -58,7 +58,7 @@ def setup(yes: bool, model: str | None, repo: str | None, stop: bool, root: Path
 
 
 def _stop(as_json: bool) -> None:
-    from ibid_server.ollama.own import OwnOllama
+    from ibid_server.models.own import OwnOllama
 
     stopped = OwnOllama().stop()
     if as_json:

@@ -11,7 +11,7 @@ import asyncio
 from ibid_server.engine.exploring import complete
 from ibid_server.lsp.params import Params
 from ibid_server.lsp.session import Session
-from ibid_server.retrieval.completion import Item
+from ibid_server.navigation.completion import Item
 
 
 async def handle(session: Session, params: Params) -> dict[str, list[Item]]:

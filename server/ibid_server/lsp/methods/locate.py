@@ -14,4 +14,4 @@ from ibid_server.lsp.session import Session, path_of
 
 async def handle(session: Session, params: Params) -> object:
     anchor, hint = params.required("anchor", str), path_of(params.optional("uri", str) or "")
-    return await asyncio.to_thread((await session.follower()).locate, anchor, hint)
+    return await asyncio.to_thread((await session.tracker()).locate, anchor, hint)

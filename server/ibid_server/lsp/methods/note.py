@@ -21,11 +21,11 @@ from ibid_server.types import Answer, Citation, Claim, Verdict
 async def handle(session: Session, params: Params) -> dict[str, str]:
     question = checked_text(params.required("question", str), "question")
     answer = _answer(Params(params.required("answer", dict), "answer"))
-    follower = await session.follower()
+    tracker = await session.tracker()
     name, file = file_name(question), path_of(params.optional("uri", str) or "")
     if file is None and not session.roots:
         raise UsageError("No folder is open for the note to go in. Send the note's `uri`.")
-    text = await asyncio.to_thread(follower.note, question, answer, file or session.roots[0] / name)
+    text = await asyncio.to_thread(tracker.note, question, answer, file or session.roots[0] / name)
     return {"text": text, "fileName": name}
 
 

@@ -24,10 +24,10 @@ from functools import partial
 from ibid_server.config import Settings
 from ibid_server.lsp.params import Params
 from ibid_server.lsp.session import Session
-from ibid_server.ollama.catalogue import machine_memory
-from ibid_server.ollama.choices import choices
-from ibid_server.ollama.progress import StoppedError
-from ibid_server.ollama.setup import Setup, Step
+from ibid_server.models.catalogue import machine_memory
+from ibid_server.models.choices import choices
+from ibid_server.models.progress import StoppedError
+from ibid_server.models.setup import Setup, Step
 
 SECONDS_BETWEEN_REPORTS = 0.2
 

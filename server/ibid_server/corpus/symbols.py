@@ -1,0 +1,133 @@
+"""Where a name is defined, and which definition a use of it means."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ibid_indexer.terms import Field, word_terms
+from ibid_indexer.types import Chunk, Definition, File
+from ibid_server.corpus.catalog import memoized
+from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.roles import Role, is_prose
+
+MOST_DEFINITIONS = 60
+_QUALIFIER = re.compile(r"([\w$]*)(?:\??\.|::|->)$")
+_OWNING = (Field.TITLE, Field.PATH)
+_FAMILIES = {
+    "typescript": "javascript",
+    "tsx": "javascript",
+    "cpp": "c",
+    "kotlin": "java",
+    "notebook": "python",
+}
+
+
+@dataclass(frozen=True)
+class Symbol:
+    row: int
+    file: File
+    definition: Definition
+
+    @property
+    def qualified_name(self) -> str:
+        return ".".join([*self.definition.scope, self.definition.name])
+
+    @cached_property
+    def module(self) -> str:
+        """The file's name without its extension."""
+        name = self.file.path.rpartition("/")[2]
+        return name.rpartition(".")[0] or name
+
+
+def symbols_named(corpus: Corpus, name: str, near: int | None = None, owner: str = "") -> list[Symbol]:
+    """Where a name has very many definitions, those in the file `near` and in the main code come first."""
+    snapshot = corpus.snapshot
+    defining = snapshot.rows_with(Field.DEFINES, name)
+    if owner and len(defining) > MOST_DEFINITIONS:
+        homes = [snapshot.rows_with(Field.DEFINES, owner)]
+        homes += [snapshot.rows_with(field, term) for field in _OWNING for term in word_terms(owner)[-1:]]
+        defining = defining[np.isin(defining, np.concatenate(homes))]
+    numbers = snapshot.file_numbers[defining].tolist()
+    order = zip(
+        (number != near for number in numbers),
+        corpus.roles[defining].tolist(),
+        (snapshot.files[number].path for number in numbers),
+        defining.tolist(),
+        strict=True,
+    )
+    return [symbol for *_, row in sorted(order)[:MOST_DEFINITIONS] for symbol in _defined(corpus, row, name)]
+
+
+def symbols_called(corpus: Corpus, dotted: str) -> list[Symbol]:
+    """The symbols that `name` or `Owner.name` stands for, those of the main code and outermost first."""
+    *owners, name = re.split(r"\.|::|->|#", dotted)
+    found = [
+        s
+        for s in symbols_named(corpus, name, owner="".join(owners[-1:]))
+        if not owners or is_member_of(s, owners[-1])
+    ]
+    return sorted(found, key=lambda s: (corpus.roles[s.row], len(s.definition.scope), not s.definition.doc))
+
+
+def resolve(corpus: Corpus, name: str, number: int | None, line: int, qualifier: str = "") -> list[Symbol]:
+    """The definitions that a name on a line of a file could mean, likeliest first."""
+    symbols = symbols_named(corpus, name, number)
+    if number is None or not symbols:
+        return sorted(
+            symbols,
+            key=lambda s: (not is_member_of(s, qualifier), corpus.roles[s.row], len(s.definition.scope)),
+        )
+    file, scope = corpus.snapshot.files[number], chunk_at(corpus, corpus.row_at(number, line)).scope
+    folder = file.path.rpartition("/")[0]
+
+    def likelihood(symbol: Symbol) -> tuple[bool | int, ...]:
+        here, owner = symbol.file is file, symbol.definition.scope[-1:]
+        return (
+            here and symbol.definition.line == line,
+            is_member_of(symbol, qualifier),
+            qualifier in ("self", "this", "cls") and bool(owner) and owner[0] in scope,
+            bool(qualifier) == bool(owner),
+            here,
+            any(number in _importers(corpus, word) for word in (symbol.module, *owner)),
+            int(corpus.roles[symbol.row]) == Role.CODE,
+            symbol.file.path.rpartition("/")[0] == folder,
+            bool(symbol.definition.doc),
+        )
+
+    reachable = symbols if is_prose(file) else [s for s in symbols if _family(s.file) == _family(file)]
+    return sorted(reachable, key=likelihood, reverse=True)
+
+
+def qualifier_before(line: str, column: int) -> str:
+    """What stands before the dot of the name at a column: empty without one, `?` after an expression."""
+    owner = _QUALIFIER.search(line[max(column - 200, 0) : column])
+    return (owner[1] or "?") if owner else ""
+
+
+def is_member_of(symbol: Symbol, qualifier: str) -> bool:
+    owners = (*symbol.definition.scope[-1:], symbol.module)
+    return bool(qualifier) and qualifier.lower().replace("_", "") in (
+        o.lower().replace("_", "") for o in owners
+    )
+
+
+@memoized
+def chunk_at(corpus: Corpus, row: int) -> Chunk:
+    return corpus.snapshot.chunk(row)
+
+
+@memoized
+def _defined(corpus: Corpus, row: int, name: str) -> list[Symbol]:
+    file = corpus.snapshot.file(row)
+    return [Symbol(row, file, one) for one in corpus.snapshot.definitions(row, name)]
+
+
+@memoized
+def _importers(corpus: Corpus, word: str) -> frozenset[int]:
+    return frozenset(corpus.snapshot.file_numbers[corpus.snapshot.rows_with(Field.IMPORT, word)].tolist())
+
+
+def _family(file: File) -> str:
+    return _FAMILIES.get(file.language, file.language)

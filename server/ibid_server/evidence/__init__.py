@@ -1,0 +1,1 @@
+"""Chooses the passages that an answer is made from, or says why there are none."""

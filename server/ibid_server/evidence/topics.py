@@ -1,0 +1,82 @@
+"""The words that say what a question is about, and the rows that hold them."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ibid_indexer.terms import Field, words
+from ibid_server.checking import english
+from ibid_server.corpus.corpus import Corpus
+from ibid_server.query.query import Query
+
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u30a0-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af]+")
+_HIRAGANA = re.compile("[\u3040-\u309f]")  # mostly grammar
+# Any workspace can be asked about in these words, whether or not it uses them.
+_ABOUT_ANY_PROJECT = frozenset(
+    map(
+        english.stem,
+        """project repo repository codebase workspace library app program overview summary summarize summarise
+        architecture structure organize organise layout design main component start begin read get happen
+        exist support handle implement difference differ important thing look tour turn cause
+        issue""".split(),  # noqa: SIM905
+    )
+)
+_GRAMMAR_ABROAD = frozenset(
+    """quand comment pourquoi combien où quel quelle quels quelles qui que quoi qu est sont il elle ils on ce
+    le la les un une de des du dans pour nous je
+    wann wie warum wieso wo was wer welche welcher welches ist sind wird werden der die das den dem ein eine
+    ich wir man für
+    cuándo cómo cuánto cuántos dónde qué cuál quién por es son se el los las una en para del
+    quando come perché quanto dove che chi quale cosa è sono lo gli di si
+    como onde quem qual são os um uma do da
+    когда как почему зачем сколько где что кто какой какая какие ли это мы я в на для""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A word that says what a question is about."""
+
+    word: str
+    weight: float
+    rows: frozenset[int]
+    titled_rows: frozenset[int]
+    is_foreign: bool
+    """A proper name that the workspace never uses."""
+
+
+def topics_of(corpus: Corpus, query: Query) -> list[Topic]:
+    """A word that the workspace never uses may be a mere synonym, unless it is a proper name."""
+    topics: dict[str, Topic] = {}
+    for place, word in enumerate(_asked_words(corpus, query.text)):
+        stem = english.stem(word)
+        if stem in query.terms and english.is_content(word) and stem not in _ABOUT_ANY_PROJECT:
+            titled = _rows(corpus, [stem], Field.TITLE, Field.PATH)
+            rows = titled | _rows(corpus, list(english.forms(word)), Field.BODY, Field.CONTEXT)
+            if not rows and word.lower() in _GRAMMAR_ABROAD:
+                continue
+            is_foreign = place and not rows and (word != word.lower() or f"the {word} function" in query.text)
+            weight = 2.0 if is_foreign else min(max(corpus.rarity(stem) / 4, 0.3), 1.0)
+            topics.setdefault(stem, Topic(word, weight * query.terms[stem], rows, titled, bool(is_foreign)))
+    return list(topics.values())
+
+
+def coverage(topics: list[Topic], row: int) -> float:
+    """A word in a passage's title is what the passage is about, however common the word."""
+    held = sum(max(t.weight, 1.0) if row in t.titled_rows else t.weight for t in topics if row in t.rows)
+    return held / (held + sum(topic.weight for topic in topics if row not in topic.rows))
+
+
+def _asked_words(corpus: Corpus, text: str) -> list[str]:
+    """Without spaces, any two neighbouring characters may be a word. Those that the workspace has are."""
+    runs = (run for word in words(text) for run in _UNSPACED.findall(word))
+    pairs = [run[start : start + 2] for run in runs for start in range(max(len(run) - 1, 1))]
+    known = [pair for pair in pairs if len(corpus.snapshot.rows_with(Field.BODY, pair))]
+    spaced = [word for word in words(text) if not _UNSPACED.search(word) and not _HIRAGANA.match(word)]
+    return spaced + (known or pairs)
+
+
+def _rows(corpus: Corpus, terms: list[str], *fields: Field) -> frozenset[int]:
+    found = [corpus.snapshot.rows_with(field, term) for field in fields for term in terms]
+    return frozenset(np.concatenate(found).tolist())

@@ -1,0 +1,65 @@
+"""Installs conda-forge's Ollama into a folder, with no conda on the machine."""
+
+import asyncio
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import rattler
+
+from ibid_server.errors import ModelError
+from ibid_server.models.api import one_line
+from ibid_server.models.locate import program_in
+from ibid_server.models.own import PACKAGES_FOLDER
+from ibid_server.models.progress import Progress, silent
+
+SPEC = "ollama"
+"""Names no build, so that a machine with a GPU gets the build for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Packages:
+    records: list[rattler.RepoDataRecord]
+
+    @property
+    def download_bytes(self) -> int:
+        return sum(record.size or 0 for record in self.records)
+
+    def install(self, prefix: Path, progress: Progress = silent) -> Path:
+        """Returns the program."""
+        try:
+            asyncio.run(self._install(prefix, progress))
+        except ModelError:
+            raise
+        except Exception as error:  # rattler's errors have no common base
+            raise _failure(error) from error
+        if program := program_in([prefix / "bin", prefix / "Library" / "bin", prefix / "Scripts"]):
+            return program
+        raise ModelError(f"The Ollama in {prefix} is incomplete. Delete that folder and run `ibid setup`.")
+
+    async def _install(self, prefix: Path, progress: Progress) -> None:
+        """Reports at intervals, because a report is where a front end can cancel."""
+        # rattler's own cache is shared with other programs, so ibid could never remove its part of that.
+        packages = prefix.with_name(PACKAGES_FOLDER)
+        task = asyncio.create_task(rattler.install(self.records, prefix, packages, show_progress=False))
+        while not task.done():
+            progress("Installing Ollama", 0, None)
+            await asyncio.wait([task], timeout=0.2)
+        task.result()
+        shutil.rmtree(packages, ignore_errors=True)
+
+
+def find_packages(spec: str | None = None) -> Packages:
+    """Reads conda-forge's index, and downloads no package."""
+    try:
+        machine = rattler.VirtualPackage.detect()
+        return Packages(asyncio.run(rattler.solve(["conda-forge"], [spec or SPEC], virtual_packages=machine)))
+    except Exception as error:  # rattler's errors have no common base
+        raise _failure(error) from error
+
+
+def _failure(error: Exception) -> ModelError:
+    return ModelError(
+        f"Ollama cannot be installed from conda-forge: {one_line(error).rstrip('.')}. "
+        "Check the network and the disk, or install it from https://ollama.com, then run `ibid setup`."
+    )

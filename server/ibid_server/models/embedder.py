@@ -1,0 +1,115 @@
+"""Vectors from any of Ollama's embedding models."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from ibid_indexer.embedding import Matrix
+from ibid_server.config import Settings
+from ibid_server.errors import ModelError
+from ibid_server.models.api import PATIENT, RefusedError, Server
+from ibid_server.models.locate import find_server
+from ibid_server.models.models import Model, embedding_model, full_name, listed_models
+
+BATCH = 16
+
+
+class Prefixes(NamedTuple):
+    query: str = ""
+    document: str = ""
+
+
+_SEARCH = "Represent this sentence for searching relevant passages: "
+# These models were trained with a prefix that Ollama does not add. The first match in the name counts.
+_PREFIXES = {
+    "nomic-embed-text": Prefixes("search_query: ", "search_document: "),
+    "embeddinggemma": Prefixes("task: search result | query: ", "title: none | text: "),
+    "qwen3-embedding": Prefixes("Instruct: Given a question, retrieve passages that answer it\nQuery: "),
+    "snowflake-arctic-embed2": Prefixes("query: "),
+    "snowflake-arctic-embed": Prefixes(_SEARCH),
+    "mxbai-embed-large": Prefixes(_SEARCH),
+    "bge-large": Prefixes(_SEARCH),
+    **dict.fromkeys(["e5-small", "e5-base", "e5-large"], Prefixes("query: ", "passage: ")),
+}
+
+
+class OllamaEmbedder:
+    def __init__(self, settings: Settings, model_name: str) -> None:
+        self._settings = settings
+        self._name = model_name
+        known = (prefixes for family, prefixes in _PREFIXES.items() if family in model_name.lower())
+        self._prefixes = next(known, Prefixes())
+        self._connecting = threading.Lock()
+        self._connection: tuple[Server, Model] | None = None
+
+    def identity(self) -> str:
+        _, model = self._connection or self._connect()
+        return f"ollama {model.digest} {self._prefixes.document}".rstrip()
+
+    def embed(self, texts: Sequence[str]) -> Matrix:
+        server, model = self._connect()
+        prefixed = [self._prefixes.document + text for text in texts]
+        batches = (prefixed[start : start + BATCH] for start in range(0, len(texts), BATCH))
+        rows = [row for batch in batches for row in _each_vector(server, model, batch)]
+        return np.array(rows, np.float32) if rows else np.zeros((0, model.dimensions or 0), np.float32)
+
+    def embed_query(self, query: str) -> Matrix:
+        server, model = self._connect()
+        vector = _one_vector(server, model, self._prefixes.query + query)
+        if not vector.any():
+            raise ModelError(f"{model.name} cannot embed this query. Word it differently.")
+        return vector
+
+    def _connect(self) -> tuple[Server, Model]:
+        """Checks on every use, because a pull can put another model under the same name."""
+        with self._connecting:
+            known = self._connection
+            if known and _still_served(*known):
+                return known
+            server = find_server(self._settings)
+            model = embedding_model(server, self._settings, self._name)
+            if known and known[1].digest != model.digest:
+                raise ModelError(f"{model.name} has changed in Ollama. Restart ibid to renew the vectors.")
+            self._connection = server, model
+            return self._connection
+
+
+def _still_served(server: Server, model: Model) -> bool:
+    with suppress(ModelError):
+        return listed_models(server).get(full_name(model.name), {}).get("digest") == model.digest
+    return False
+
+
+def _each_vector(server: Server, model: Model, texts: list[str]) -> list[Matrix]:
+    """Ollama fails a whole batch for one bad text."""
+    try:
+        return _vectors(server, model, texts)
+    except RefusedError:
+        return [_one_vector(server, model, text) for text in texts]
+
+
+def _one_vector(server: Server, model: Model, text: str) -> Matrix:
+    try:
+        return _vectors(server, model, [text])[0]
+    except RefusedError as error:
+        # Ollama's own truncation misjudges some texts.
+        if "context length" in error.reason and len(text) > 1:
+            return _one_vector(server, model, text[: len(text) // 2])
+    # Zeros are stored for good, so a model that fails on any text must raise here instead.
+    return np.zeros_like(_vectors(server, model, ["a plain text"])[0])
+
+
+def _vectors(server: Server, model: Model, texts: list[str]) -> list[Matrix]:
+    reply = server.request("POST", "/api/embed", {"model": model.name, "input": texts}, PATIENT)
+    rows = reply.get("embeddings") or []
+    if len(rows) != len(texts) or not all(rows):
+        raise RefusedError(f"{model.name} returned no vector for a text")
+    return [_unit(np.array(row, np.float32)) for row in rows]
+
+
+def _unit(vector: Matrix) -> Matrix:
+    length = float(np.linalg.norm(vector))
+    return vector / np.float32(length) if 0 < length < np.inf else np.zeros_like(vector)

@@ -1,0 +1,152 @@
+"""Imports a Hugging Face model into Ollama."""
+
+import hashlib
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import hf_hub_download, snapshot_download
+from tqdm.asyncio import tqdm
+
+from ibid_server.errors import ModelError
+from ibid_server.folders import cache_folder
+from ibid_server.models.api import Json, Server, one_line
+from ibid_server.models.jobs import run_job
+from ibid_server.models.models import full_name, imported_name, listed_models
+from ibid_server.models.progress import Progress
+from ibid_server.models.smollm import write_gguf
+
+QUANTISATION = "q4_K_M"
+# A smaller model loses too much by quantising, and is quick without it.
+QUANTISE_ABOVE_BYTES = 1_000_000_000
+_FILES = ["model*.safetensors", "*config.json", "*token*.json", "modules.json", "tokenizer.model"]
+_CHATML = {
+    "template": "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}"
+    "<|im_start|>assistant\n",
+    "parameters": {"stop": ["<|im_end|>", "<|im_start|>"]},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Repository:
+    name: str
+    files: tuple[str, ...]
+    total_bytes: int
+    download_bytes: int
+    """What the Hugging Face cache still lacks."""
+
+    def import_into(self, server: Server, progress: Progress) -> str:
+        """Returns the model's name in Ollama. Files that arrived whole in an earlier attempt are kept."""
+        with _explained(self.name):
+            paths = {file: self._download(file, progress) for file in self.files}
+            send = _upload_converted if _is_smollm2(self.name) else _upload_all
+            digests = send(server, paths, progress)
+            request = {"model": imported_name(self.name), "files": digests, **_chat_format(paths)}
+        if self.total_bytes > QUANTISE_ABOVE_BYTES:
+            request["quantize"] = QUANTISATION
+        _create(server, request, progress)
+        return imported_name(self.name)
+
+    def _download(self, file: str, progress: Progress) -> Path:
+        class Reporter(tqdm):  # type: ignore[type-arg]
+            def __init__(self, *, total: int | None = None, initial: int = 0, **_: Any) -> None:
+                super().__init__(total=total, initial=initial, disable=True)
+
+            def update(self, n: float | None = 1) -> None:
+                self.n += n or 0
+                progress(f"Downloading {file}", int(self.n), int(self.total or 0) or None, True)
+
+        return Path(hf_hub_download(self.name, file, tqdm_class=Reporter))
+
+
+def find_repository(name: str) -> Repository:
+    """Asks for the files' sizes, and downloads none."""
+    with _explained(name):
+        found = snapshot_download(name, allow_patterns=_FILES, dry_run=True, tqdm_class=_Quiet)
+    files = found if isinstance(found, list) else []
+    if not any(file.filename.endswith(".safetensors") for file in files):
+        raise ModelError(f"{name} has no safetensors weights for Ollama to import. Name another repository.")
+    return Repository(
+        name,
+        files=tuple(file.filename for file in files),
+        total_bytes=sum(file.file_size or 0 for file in files),
+        download_bytes=sum(file.file_size or 0 for file in files if file.will_download),
+    )
+
+
+def is_imported(server: Server, repo: str) -> bool:
+    """A SmolLM2 that Ollama itself converted does not count, because it splits prompts wrongly."""
+    if full_name(imported_name(repo)) not in listed_models(server):
+        return False
+    info = server.request("POST", "/api/show", {"model": imported_name(repo)}).get("model_info") or {}
+    return not (_is_smollm2(repo) and info.get("tokenizer.ggml.pre") == "default")
+
+
+def _is_smollm2(repo: str) -> bool:
+    return repo.lower().startswith("huggingfacetb/smollm2-")
+
+
+class _Quiet(tqdm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **{**options, "disable": True})
+
+
+def _upload_all(server: Server, paths: dict[str, Path], progress: Progress) -> dict[str, str]:
+    return {file: _upload(server, path, progress) for file, path in paths.items()}
+
+
+def _upload_converted(server: Server, paths: dict[str, Path], progress: Progress) -> dict[str, str]:
+    # The system's temporary folder can be in memory, and too small.
+    cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="import-", dir=cache_folder()) as folder:
+        converted = Path(folder) / "model.gguf"
+        write_gguf(paths, converted, progress)
+        return {converted.name: _upload(server, converted, progress)}
+
+
+def _upload(server: Server, path: Path, progress: Progress) -> str:
+    def blocks(label: str) -> Iterator[bytes]:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            while block := file.read(1 << 22):
+                yield block
+                progress(f"{label} {path.name}", file.tell(), size, True)
+
+    checksum = hashlib.sha256()
+    for block in blocks("Checking"):
+        checksum.update(block)
+    digest = f"sha256:{checksum.hexdigest()}"
+    server.upload(digest, blocks("Copying"))
+    return digest
+
+
+def _chat_format(paths: dict[str, Path]) -> Json:
+    """Any other format is left to Ollama, which recognises the common ones."""
+    config = paths.get("tokenizer_config.json")
+    return _CHATML if config and b"<|im_start|>" in config.read_bytes() else {}
+
+
+def _create(server: Server, request: Json, progress: Progress) -> None:
+    def report(event: Json) -> None:
+        if total := event.get("total"):
+            progress("Quantising the model", event.get("completed", 0), total, True)
+        else:
+            progress("Converting the model", 0, None)
+
+    run_job(server, "/api/create", request, report)
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:  # the hub raises its own errors, its HTTP library's and the system's
+        raise ModelError(
+            f"{one_line(name)} cannot be fetched from Hugging Face: {one_line(error).rstrip('.')}. "
+            "Check the name, the network and the disk, then run `ibid setup` again."
+        ) from error

@@ -1,0 +1,74 @@
+"""Decides which Ollama to talk to."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from ibid_indexer.share.options import is_loopback
+from ibid_server.config import Settings
+from ibid_server.errors import ModelError
+from ibid_server.models.access import token_for
+from ibid_server.models.api import DEFAULT_PORT, Server, url_of
+from ibid_server.models.own import OwnOllama
+
+PROBE_VARIABLE = "IBID_OLLAMA_PROBE"
+"""Where to look for a running Ollama. Unlike OLLAMA_HOST, it lets ibid go on to start its own."""
+# An editor started from the Dock has none of the shell's PATH.
+APP_FOLDERS = (Path("/Applications/Ollama.app/Contents/Resources"), Path("/opt/homebrew/bin"))
+
+
+def find_server(settings: Settings) -> Server:
+    if server := available_server(settings):
+        return server
+    if installed_program():
+        raise _usual_server().not_running()
+    raise ModelError("Ollama is not installed. Run `ibid setup` to install it with a model.")
+
+
+def available_server(settings: Settings) -> Server | None:
+    """ibid's own comes before one that happens to run, because it has the model that setup installed."""
+    if settings.ollama_host:
+        return _named_server(settings)
+    if (own := OwnOllama()).is_set_up():
+        return own.start()
+    usual = _usual_server()
+    return usual if usual.version() else None
+
+
+def remote_host(settings: Settings) -> str | None:
+    """Where prompts go, unless they stay on this machine. TLS on loopback is taken to be a tunnel."""
+    try:
+        url = url_of(settings.ollama_host)
+    except ModelError:
+        return None
+    return None if is_loopback(url) and url.startswith("http:") else Server(url).address
+
+
+def installed_program() -> Path | None:
+    """A relative folder on PATH would let the workspace choose the program."""
+    on_path = [Path(folder) for folder in os.get_exec_path()]
+    return program_in(folder for folder in [*on_path, *APP_FOLDERS] if folder.is_absolute())
+
+
+def program_in(folders: Iterable[Path]) -> Path | None:
+    programs = (folder / ("ollama.exe" if sys.platform == "win32" else "ollama") for folder in folders)
+    return next((program for program in programs if os.access(program, os.X_OK) and program.is_file()), None)
+
+
+def _named_server(settings: Settings) -> Server:
+    """The token goes to this server alone."""
+    url = url_of(settings.ollama_host)
+    server = Server(url, token=token_for(url, settings), ca_file=settings.ollama_ca_file)
+    if server.version():
+        return server
+    if not is_loopback(url):
+        raise server.not_running()
+    raise ModelError(
+        f"Ollama is not running at {server.address}. "
+        "Start it, or unset OLLAMA_HOST (the `ollama_host` setting) and run `ibid setup`."
+    )
+
+
+def _usual_server() -> Server:
+    return Server(url_of(os.environ.get(PROBE_VARIABLE) or f"127.0.0.1:{DEFAULT_PORT}"))

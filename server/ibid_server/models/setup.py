@@ -1,0 +1,228 @@
+"""What `ibid setup` does, as steps that any front end can show, ask about and run."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+
+from filelock import FileLock, Timeout
+
+from ibid_indexer.embedding.minilm import MiniLM
+from ibid_server.config import Settings
+from ibid_server.errors import IbidError, ModelError
+from ibid_server.folders import config_file, data_folder
+from ibid_server.models.api import Json, RefusedError, Server, one_line
+from ibid_server.models.catalogue import FALLBACK_MODEL, FALLBACK_REPO, download_bytes, suited_model
+from ibid_server.models.conda import Packages, find_packages
+from ibid_server.models.downloads import note_download
+from ibid_server.models.hugging_face import Repository, find_repository, is_imported
+from ibid_server.models.jobs import run_job
+from ibid_server.models.leftovers import remove_leftovers
+from ibid_server.models.locate import available_server, find_server, installed_program
+from ibid_server.models.models import (
+    MissingModelError,
+    chat_model,
+    embedding_model,
+    full_name,
+    imported_name,
+)
+from ibid_server.models.own import OwnOllama
+from ibid_server.models.progress import Progress
+
+MINILM_BYTES = 24_000_000
+# A setup that was just cancelled holds the lock until its next report.
+SECONDS_FOR_OTHER = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    title: str
+    run: Callable[[Progress], object]
+    download_bytes: int | None = 0
+    """None when the size is unknown."""
+    needs_consent: bool = False
+    note: str = ""
+    """What else to know before agreeing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ready:
+    host: str
+    own: bool
+    model: str
+    embedder: str
+    notices: list[str]
+
+
+class Setup:
+    """Each step is planned once the one before has run, and only if its result is missing.
+
+    So a second run does nothing, and an interrupted one goes on where it stopped.
+    """
+
+    def __init__(self, settings: Settings, repo: str | None = None, model: str | None = None) -> None:
+        """`repo` is a Hugging Face repository to import, and `model` one to pull, in place of the usual."""
+        if (model or settings.model) == FALLBACK_MODEL:
+            repo = repo or FALLBACK_REPO
+        self._usual = settings
+        self._settings = replace(settings, model=imported_name(repo) if repo else model or settings.model)
+        self._repo = repo
+        self._own = OwnOllama()
+        self._pull_failure = ""
+        self.notices: list[str] = []
+
+    def steps(self) -> Generator[Step, None, None]:
+        """Run each before taking the next. To decline one, close the iterator."""
+        with _only_setup():
+            if available_server(self._settings) is None:
+                yield self._server_step()
+            server = find_server(self._settings)
+            yield from self._model_steps(server)
+            if server.own:
+                remove_leftovers(self._own.store)
+            yield from self._embedder_steps(server)
+
+    def preview(self) -> list[Step]:
+        """The steps that a run would take if none fails. They are to be shown, and not run."""
+        if server := available_server(self._settings):
+            return [*self._model_steps(server), *self._embedder_steps(server)]
+        return [self._server_step(), *self._model_steps(None), *self._embedder_steps(None)]
+
+    def model(self) -> str:
+        """The chat model that there will be after a run."""
+        return self._settings.model or self._model_in_use() or suited_model()
+
+    def needs_setting(self) -> bool:
+        """Whether questions go to another model unless the `model` setting names this one."""
+        return full_name(self._model_in_use() or "") != full_name(self.model())
+
+    def result(self) -> Ready:
+        server = find_server(self._settings)
+        model = chat_model(server, self._settings).name
+        if self._settings.embedder.startswith("ollama:"):
+            embedding_model(server, self._settings, self._settings.embedder.removeprefix("ollama:"))
+        notices = list(self.notices)
+        if self.needs_setting():
+            notices.append(f'To use it, set `model = "{model}"` in {config_file()}, or set IBID_MODEL.')
+        return Ready(server.address, server.own, model, self._settings.embedder, notices)
+
+    def _server_step(self) -> Step:
+        if program := installed_program():
+            return Step(f"Start {program}", lambda _: self._own.adopt(program, private=False))
+        packages = find_packages()
+        title = f"Install Ollama from conda-forge into {self._own.prefix}"
+        return Step(title, partial(self._install, packages), packages.download_bytes, needs_consent=True)
+
+    def _install(self, packages: Packages, progress: Progress) -> None:
+        self._own.adopt(packages.install(self._own.prefix, progress), private=True)
+
+    def _model_steps(self, server: Server | None) -> Iterator[Step]:
+        if self._repo:
+            if not (server and is_imported(server, self._repo)):
+                yield self._import_step(self._repo)
+        elif server is None or _lacks(lambda: chat_model(server, self._settings)):
+            if self._settings.model:
+                yield self._pull_step(self._settings.model)
+            else:
+                yield from self._suited_model_steps()
+        elif self._uses_fallback(server) and not is_imported(server, FALLBACK_REPO):
+            yield self._import_step(FALLBACK_REPO)
+
+    def _uses_fallback(self, server: Server) -> bool:
+        return chat_model(server, self._settings).name == imported_name(FALLBACK_REPO)
+
+    def _suited_model_steps(self) -> Iterator[Step]:
+        name = suited_model()
+        yield replace(self._pull_step(name), run=partial(self._try_pull, name))
+        if self._pull_failure:
+            step = self._import_step(FALLBACK_REPO)
+            yield replace(step, note=f"{self._pull_failure} {step.note}")
+            self.notices.append(f"For better answers, run `ibid setup --model {name}` later.")
+
+    def _try_pull(self, name: str, progress: Progress) -> None:
+        try:
+            _pull(find_server(self._settings), name, progress)
+        except RefusedError as error:
+            self._pull_failure = f"It stands in for {name}, which cannot be pulled: {error.reason}."
+
+    def _pull_step(self, name: str) -> Step:
+        def run(progress: Progress) -> None:
+            try:
+                _pull(find_server(self._settings), name, progress)
+            except RefusedError as error:
+                raise ModelError(
+                    f"{one_line(name)} cannot be pulled: {error.reason}. "
+                    "Check its name and the network, then run `ibid setup` again."
+                ) from error
+
+        server = available_server(self._settings)
+        title = f"Pull the model {name}" + (f" into Ollama at {server.address}" if server else "")
+        return Step(title, run, download_bytes(full_name(name)), needs_consent=True)
+
+    def _import_step(self, name: str) -> Step:
+        repository = find_repository(name)
+        # The upload, its conversion and the quantised model are all in the store at one moment.
+        note = f"Importing it needs about {repository.total_bytes * 2.4 / 1e9:.1f} GB of disk for a while."
+        run = partial(self._import, repository)
+        return Step(f"Import {name} from Hugging Face", run, repository.download_bytes, True, note)
+
+    def _import(self, repository: Repository, progress: Progress) -> None:
+        server = find_server(self._settings)
+        if repository.download_bytes == repository.total_bytes:
+            note_download(repository.name)
+        repository.import_into(server, progress)
+        if not server.own:
+            self.notices.append("Restart Ollama to free the disk space that the import used.")
+
+    def _embedder_steps(self, server: Server | None) -> Iterator[Step]:
+        kind, _, name = self._settings.embedder.partition(":")
+        if kind == "ollama" and (not server or _lacks(lambda: embedding_model(server, self._settings, name))):
+            yield self._pull_step(name)
+        elif kind == "minilm" and not _has_minilm():
+            yield Step("Fetch the embedder, MiniLM", lambda _: MiniLM().embed_query("x"), MINILM_BYTES)
+
+    def _model_in_use(self) -> str | None:
+        try:
+            return chat_model(find_server(self._usual), self._usual).name
+        except ModelError:
+            return None
+
+
+def _lacks(find: Callable[[], object]) -> bool:
+    try:
+        find()
+    except MissingModelError:
+        return True
+    return False
+
+
+def _has_minilm() -> bool:
+    try:
+        MiniLM(download=False).embed_query("x")
+    except IbidError:
+        return False
+    return True
+
+
+def _pull(server: Server, name: str, progress: Progress) -> None:
+    def report(event: Json) -> None:
+        progress(f"Pulling {name}", event.get("completed", 0), event.get("total"), True)
+
+    run_job(server, "/api/pull", {"model": name}, report)
+
+
+@contextmanager
+def _only_setup() -> Iterator[None]:
+    """A second setup would take the first one's half-made model for leftovers."""
+    lock = FileLock(data_folder() / "setup.lock", timeout=SECONDS_FOR_OTHER, thread_local=False)
+    try:
+        data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout as error:
+        raise ModelError("Another `ibid setup` is running. Wait for it to finish.") from error
+    except OSError as error:
+        raise ModelError(f"ibid cannot write to {data_folder()}: {error}. Set IBID_HOME.") from error
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,92 @@
+"""Converts SmolLM2 to GGUF, because Ollama's converter does not recognise how its tokenizer splits text.
+
+Ollama's default splitting cuts a space from the punctuation after it, as in ` =`, so that code
+reaches the model as more tokens, in sequences that it was not trained on.
+"""
+
+import json
+import math
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+
+import gguf
+import numpy as np
+from gguf.utility import LocalTensor, SafetensorsLocal
+from numpy.typing import NDArray
+
+from ibid_server.models.api import Json
+from ibid_server.models.progress import Progress
+
+
+def write_gguf(files: Mapping[str, Path], target: Path, progress: Progress) -> None:
+    """Holds one tensor in memory at a time."""
+    config = json.loads(files["config.json"].read_bytes())
+    with (
+        SafetensorsLocal(files["model.safetensors"]) as tensors,
+        closing(gguf.GGUFWriter(target, "llama")) as writer,
+    ):
+        _add_architecture(writer, config)
+        _add_tokenizer(writer, json.loads(files["tokenizer.json"].read_bytes()), config)
+        _write_header(writer, tensors, config)
+        for done, (name, tensor) in enumerate(tensors.items()):
+            progress("Converting the model", done, len(tensors))
+            writer.write_tensor_data(_weights(name, tensor, config))
+
+
+def _add_architecture(writer: gguf.GGUFWriter, config: Json) -> None:
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_F16)
+    writer.add_vocab_size(config["vocab_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_rope_dimension_count(_head_size(config))
+
+
+def _add_tokenizer(writer: gguf.GGUFWriter, tokenizer: Json, config: Json) -> None:
+    ids = tokenizer["model"]["vocab"]
+    tokens = sorted(ids, key=ids.get)
+    special = {token["content"] for token in tokenizer["added_tokens"]}
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
+    )
+    writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_add_bos_token(False)
+
+
+def _write_header(writer: gguf.GGUFWriter, tensors: Mapping[str, LocalTensor], config: Json) -> None:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    for name, tensor in tensors.items():
+        dtype = _stored_type(tensor)
+        gguf_name = names[name.removesuffix(".weight")] + ".weight"
+        writer.add_tensor_info(gguf_name, tensor.shape, dtype, math.prod(tensor.shape) * dtype.itemsize)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_ti_data_to_file()
+
+
+def _weights(name: str, tensor: LocalTensor, config: Json) -> NDArray[np.float16 | np.float32]:
+    weights = gguf.dequantize(tensor.mmap_bytes(), gguf.GGMLQuantizationType[tensor.dtype])
+    if name.endswith(("q_proj.weight", "k_proj.weight")):
+        # Rotary embedding pairs a head's two halves in Transformers, and neighbouring rows in llama.cpp.
+        weights = weights.reshape(-1, 2, _head_size(config) // 2, tensor.shape[1]).swapaxes(1, 2)
+    return weights.reshape(tensor.shape).astype(_stored_type(tensor))
+
+
+def _stored_type(tensor: LocalTensor) -> np.dtype[np.float16 | np.float32]:
+    """llama.cpp needs the norms, which are the only vectors, in full precision."""
+    return np.dtype(np.float32 if len(tensor.shape) == 1 else np.float16)
+
+
+def _head_size(config: Json) -> int:
+    return int(config["hidden_size"] // config["num_attention_heads"])

@@ -1,0 +1,1 @@
+"""Ways into the workspace other than a question: hover cards, completion, symbols and diagrams."""

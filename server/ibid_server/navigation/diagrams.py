@@ -1,0 +1,120 @@
+"""Small pictures of the symbol graph. No model has a say in them."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice, pairwise
+from typing import Literal
+
+from ibid_server.corpus import graph
+from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.links import title_of
+from ibid_server.corpus.roles import Role
+from ibid_server.corpus.spans import span
+from ibid_server.corpus.symbols import Symbol
+from ibid_server.navigation.call_trees import MOST_CALLS, Call, CallTrees, callees
+from ibid_server.navigation.note_links import notes_naming
+from ibid_server.query.query import Query
+from ibid_server.ranking.connections import asks_for_users, named_symbols
+from ibid_server.types import Diagram, DiagramEdge, DiagramNode, Span
+
+Kind = Literal["call", "base", "mention"]
+MOST_CALLERS, MOST_CALLEES, MOST_KIN, MOST_NOTES = 4, 5, 3, 2
+_FLOW = re.compile(
+    r"\b(what happens|(work|data|control)? ?flows?|life ?cycle|pipeline|call (chain|graph|path|stack|tree)"
+    r"|step by step|(which|what)( are the)? steps|walk (me )?through|end to end|in (what|which) order|diagram"
+    r"|(does|do) \S+ (call|invoke)|(path|way|route|get|gets|go|goes) from\b.+\bto)\b"
+    r"|^\W*trace\b|\bhow\b.+\b(reach(es)?|ends? up|travels?|propagate[sd]?|dispatched|routed|processed)\b",
+    re.IGNORECASE,
+)
+
+
+class _Sketch:
+    def __init__(self) -> None:
+        self.nodes: dict[tuple[str, str], DiagramNode] = {}
+        self.edges: dict[DiagramEdge, None] = {}
+
+    def node(self, name: str, place: Span) -> int:
+        fresh = DiagramNode(**vars(place), id=len(self.nodes) + 1, name=name)
+        return self.nodes.setdefault((place.uri, name), fresh).id
+
+    def symbol(self, symbol: Symbol) -> int:
+        return self.node(symbol.qualified_name, _place(symbol))
+
+    def join(self, source: int, target: int, kind: Kind = "call") -> None:
+        if source != target:
+            self.edges[DiagramEdge(source=source, target=target, kind=kind)] = None
+
+    def call(self, caller: Symbol, callee: Symbol) -> None:
+        self.join(self.symbol(caller), self.symbol(callee))
+
+    def diagram(self) -> Diagram:
+        return Diagram(nodes=list(self.nodes.values()), edges=list(self.edges))
+
+
+def neighbourhood(corpus: Corpus, symbol: Symbol) -> Diagram:
+    """The symbol, which is the first node, among its callers, callees, bases, heirs and notes."""
+    sketch = _Sketch()
+    centre = sketch.symbol(symbol)
+    _add_users(sketch, corpus, symbol, "call", MOST_CALLERS)
+    _add_users(sketch, corpus, symbol, "base", MOST_KIN)
+    for base in graph.bases_of(corpus, symbol)[:MOST_KIN]:
+        sketch.join(centre, sketch.symbol(base), "base")
+    for callee in [] if graph.is_container(symbol) else callees(corpus, symbol)[:MOST_CALLEES]:
+        sketch.call(symbol, callee)
+    for row, line in notes_naming(corpus, symbol, MOST_NOTES):
+        file = corpus.snapshot.file(row)
+        sketch.join(sketch.node(title_of(file), span(file, line, line)), centre, "mention")
+    return sketch.diagram()
+
+
+def flow_diagram(corpus: Corpus, query: Query, rows: Sequence[int]) -> Diagram | None:
+    """For a question about a flow, the calls behind it. `rows` is the evidence, best first."""
+    is_flow = bool(_FLOW.search(query.text))
+    if not is_flow and not asks_for_users(query):
+        return None
+    sketch, named = _Sketch(), named_symbols(corpus, query)
+    if is_flow:
+        for caller, callee in _calls(corpus, query, named, rows)[:MOST_CALLS]:
+            sketch.call(caller, callee)
+    elif named:
+        _add_users(sketch, corpus, named[0], "call", MOST_CALLS)
+    return sketch.diagram() if len(sketch.edges) > 1 else None
+
+
+def _calls(corpus: Corpus, query: Query, named: list[Symbol], rows: Sequence[int]) -> list[Call]:
+    if len(named) > 1 and len(calls := _between(corpus, named[0], named[1])) > 1:
+        return calls
+    trees, functions = CallTrees(corpus, query, rows), list(filter(graph.is_function, named))
+    return trees.grown_from(functions[0]) if functions else trees.best()
+
+
+def _add_users(
+    sketch: _Sketch, corpus: Corpus, symbol: Symbol, kind: Literal["call", "base"], most: int
+) -> None:
+    """Tests use everything, so they are drawn only where the main code has nothing."""
+    uses = islice(graph.edges_in(corpus, symbol, [kind]), 2 * most)
+    users = {graph.holder(corpus, edge.row, edge.line) or edge.row: edge for edge in uses}
+    edges = list(users.values())
+    for edge in ([edge for edge in edges if corpus.roles[edge.row] == Role.CODE] or edges)[:most]:
+        file, user = corpus.snapshot.file(edge.row), graph.holder(corpus, edge.row, edge.line)
+        source = (
+            sketch.symbol(user)
+            if user and (graph.is_function(user) or graph.is_container(user))
+            else sketch.node(file.path, span(file, edge.line, edge.line))
+        )
+        sketch.join(source, sketch.symbol(symbol), kind)
+
+
+def _between(corpus: Corpus, one: Symbol, other: Symbol) -> list[Call]:
+    """The calls that lead from one to the other or, failing that, those of a function that calls both."""
+    for start, goal in ((one, other), (other, one)):
+        if chain := graph.call_chain(corpus, start, goal.definition.name):
+            return list(pairwise([start, *(edge.target for edge in chain)]))
+    if found := graph.calls_between(corpus, one, other):
+        caller, (*earlier, last) = found
+        return [(caller, edge.target) for edge in [*earlier[: MOST_CALLS - 1], last]]
+    return []
+
+
+def _place(symbol: Symbol) -> Span:
+    return span(symbol.file, symbol.definition.start_line, symbol.definition.end_line)

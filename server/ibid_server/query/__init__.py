@@ -1,0 +1,1 @@
+"""Reads a question once, into a `Query`. Knows nothing of the workspace."""

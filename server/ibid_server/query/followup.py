@@ -1,0 +1,72 @@
+"""Makes a follow-up, or a question about a selection, stand alone. No model is involved."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ibid_server.query.query import Query, content_terms, parse_query
+
+EARLIER_WEIGHT = 0.7
+MOST_EARLIER_QUESTIONS = 3
+EARLIER_CHARS = 2000
+_POINTS_BACK = re.compile(
+    r"^\W*(and|but|also|so|then|what about|how about|what if)\b"
+    r"|\b(it|its|they|them|their|those|these|there(?! (is|are))|the same|above|instead|else)\b"
+    r"|\b(this|that)\b(?! (project|repo|repository|codebase|workspace|library|app)\b)",
+    re.IGNORECASE,
+)
+# Short, yet whole: "How are blueprints registered?", "How do I log in?", "What is a signal?"
+_HAS_A_SUBJECT = re.compile(
+    r"\W*(?:(?:how|where|when|why) (?:is|are|does|do|can) (?:(?:the|an?|i|we|you) )?+\w+ \w"
+    r"|what (?:is|are) (?:an? )?+(?!the\b|\w+ed\b)\w+\W*$)",
+    re.IGNORECASE,
+)
+# Each of these is something's, and an earlier question says whose.
+_OF_SOMETHING = frozenset(
+    content_terms(
+        """result value error exception failure input output argument parameter default option test example
+        caller function method class code file line list first second last other one more next"""
+    )
+)
+_FEW_TERMS = 2
+_SUBJECT_TERMS = 3
+
+
+def standalone(question: str, earlier: Sequence[str]) -> Query:
+    """The question with the subject of those before it, where it leans on them."""
+    query = parse_query(question)
+    if not earlier or not leans_on_context(query):
+        return query
+    return joined(
+        query, standalone(earlier[-1][:EARLIER_CHARS], earlier[-MOST_EARLIER_QUESTIONS:-1]), EARLIER_WEIGHT
+    )
+
+
+def leans_on_context(query: Query) -> bool:
+    terse = len(content_terms(query.text)) <= _FEW_TERMS and not any(
+        name.certainty == 1 for name in query.names
+    )
+    return (terse and not _has_own_subject(query.text)) or points_back(query.text)
+
+
+def _has_own_subject(question: str) -> bool:
+    return bool(_HAS_A_SUBJECT.match(question)) and _OF_SOMETHING.isdisjoint(content_terms(question))
+
+
+def points_back(question: str) -> bool:
+    pointer = _POINTS_BACK.search(question)
+    # In "how is the cache filled, and who clears it?" the pronoun's subject is at hand.
+    return pointer is not None and len(content_terms(question[: pointer.start()])) < _SUBJECT_TERMS
+
+
+def joined(query: Query, context: Query, weight: float) -> Query:
+    own_terms = query.terms if content_terms(query.text) else {}
+    own_names = {name.text for name in query.names}
+    inherited = [replace(n, certainty=n.certainty * weight) for n in context.names if n.text not in own_names]
+    return replace(
+        query,
+        background=f"{query.background} {context.whole}".strip(),
+        terms={term: value * weight for term, value in context.terms.items()} | own_terms,
+        names=(*query.names, *inherited),
+        paths=query.paths or context.paths,
+    )

@@ -1,0 +1,103 @@
+"""Keeps one file, or many notes or commits, from filling the top of the list."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ibid_indexer.store.snapshot import Mask
+from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.decisions import deciding_row, retired, successors_of
+from ibid_server.corpus.roles import Role, is_prose
+from ibid_server.ranking import signals
+from ibid_server.ranking.ranking import WEIGHTS, Ranked
+
+# What a file's first, second, third and later hits lose. All the commits count as one file.
+SAME_FILE_COSTS = (0.0, 0.35, 0.5, 0.6)
+# A note's sections say different things more often than a source file's parts do.
+SHARE_IN_NOTES = 0.5
+REPEAT_COST = 0.6
+# A subject line is short and in plain words, so it matches a question better than the code it is about.
+UNASKED_COMMIT_COST = 0.4
+# Notes stand lower so that many cannot crowd out the code. The best of them should still be seen.
+FIRST_NOTE_REFUND = 0.2
+# A note that would lead but for its standing comes no later than this.
+SEAT_FOR_A_NOTE = 3
+JUST_AHEAD = 0.001
+_COMMITS = -1
+
+
+def diversified(corpus: Corpus, ranked: Sequence[Ranked], allowed: Mask | None = None) -> list[Ranked]:
+    return _successors_first(corpus, _with_best_note(corpus, _spread(corpus, ranked)), allowed)
+
+
+def _spread(corpus: Corpus, ranked: Sequence[Ranked]) -> list[Ranked]:
+    snapshot, rows = corpus.snapshot, [hit.row for hit in ranked]
+    files = np.where(corpus.roles[rows] == Role.COMMIT, _COMMITS, snapshot.file_numbers[rows]).tolist()
+    shared = {file for file, count in Counter(files).items() if count > 1}
+    earlier: defaultdict[int, list[set[str]]] = defaultdict(list)
+    varied = []
+    for hit, file in zip(ranked, files, strict=True):
+        text = set(snapshot.text(hit.row).split()) if file in shared else set()
+        cost = _crowding_cost(corpus, hit, len(earlier[file])) + REPEAT_COST * (text in earlier[file])
+        cost += UNASKED_COMMIT_COST * (file == _COMMITS and not _is_wanted_commit(hit))
+        varied.append(_moved(hit, -cost))
+        earlier[file].append(text)
+    return _in_order(varied)
+
+
+def _crowding_cost(corpus: Corpus, hit: Ranked, earlier: int) -> float:
+    if not earlier or is_pointed_at(hit):
+        return 0
+    share = SHARE_IN_NOTES if is_prose(corpus.snapshot.file(hit.row)) else 1
+    return share * SAME_FILE_COSTS[min(earlier, len(SAME_FILE_COSTS) - 1)]
+
+
+def _with_best_note(corpus: Corpus, ranked: list[Ranked]) -> list[Ranked]:
+    note = next((hit for hit in ranked if int(corpus.roles[hit.row]) == Role.NOTE), None)
+    if note is None:
+        return ranked
+    refund = FIRST_NOTE_REFUND
+    if note.score + WEIGHTS[signals.role] * (1 - note.signals["role"]) >= ranked[0].score:
+        refund = max(refund, ranked[:SEAT_FOR_A_NOTE][-1].score - note.score + JUST_AHEAD)
+    return _in_order([_moved(hit, refund) if hit is note else hit for hit in ranked])
+
+
+def _successors_first(corpus: Corpus, ranked: list[Ranked], allowed: Mask | None) -> list[Ranked]:
+    """Whoever finds a superseded record needs the one that replaced it, even if that has other words."""
+    numbers = corpus.snapshot.file_numbers
+    for old in [hit for hit in ranked if numbers[hit.row] in retired(corpus) and not is_pointed_at(hit)]:
+        for later, number in enumerate(successors_of(corpus, int(numbers[old.row])), 1):
+            new = _hit_in(corpus, ranked, number)
+            gap = old.score + later * JUST_AHEAD - new.score
+            if gap > 0 and (allowed is None or allowed[new.row]):
+                raised = replace(new, score=new.score + gap, signals={**new.signals, "successor": gap})
+                ranked = _in_order([raised, *(hit for hit in ranked if hit is not new)])
+    return ranked
+
+
+def _hit_in(corpus: Corpus, ranked: list[Ranked], number: int) -> Ranked:
+    """A successor's best match is often its status, which names the old record and decides nothing."""
+    rows = corpus.snapshot.rows_of_file(number)
+    wanted = rows if (row := deciding_row(corpus, number)) is None else [row]
+    unranked = Ranked(wanted[0], 0, dict.fromkeys(ranked[0].signals, 0.0))
+    return next((hit for hit in ranked if hit.row in wanted), unranked)
+
+
+def is_pointed_at(hit: Ranked) -> bool:
+    """Chunks that the question points at are each wanted, wherever they lie."""
+    return bool(hit.signals["connection"]) or hit.signals["place"] > signals.AMONG_MENTIONED + JUST_AHEAD
+
+
+def _is_wanted_commit(hit: Ranked) -> bool:
+    return bool(hit.signals["role"] or hit.signals["reasons"])
+
+
+def _moved(hit: Ranked, change: float) -> Ranked:
+    total = hit.signals.get("diversity", 0) + change
+    return Ranked(hit.row, hit.score + change, {**hit.signals, "diversity": total})
+
+
+def _in_order(ranked: list[Ranked]) -> list[Ranked]:
+    return sorted(ranked, key=lambda hit: -hit.score)

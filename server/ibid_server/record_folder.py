@@ -1,0 +1,58 @@
+"""A private, bounded folder of small JSON records, from which the oldest go first."""
+
+import contextlib
+import json
+import logging
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from ibid_indexer.store.database import private_folder
+
+log = logging.getLogger(__name__)
+
+
+class RecordFolder:
+    def __init__(self, folder: Path, most_records: int, most_bytes: int = 20_000_000) -> None:
+        self.folder, self._most_records, self._most_bytes = folder, most_records, most_bytes
+
+    def get(self, name: str) -> dict[str, Any] | None:
+        try:
+            record = json.loads((self.folder / f"{name}.json").read_bytes())
+        except (OSError, ValueError):
+            return None
+        return record if isinstance(record, dict) else None
+
+    def put(self, name: str, record: dict[str, Any]) -> None:
+        """The user has the answer already, so a failure to keep something about it is only logged."""
+        try:
+            handle, draft = tempfile.mkstemp(".json", ".", private_folder(self.folder))
+            with os.fdopen(handle, "w", encoding="ascii") as file:
+                json.dump(record, file)
+            Path(draft).replace(self.folder / f"{name}.json")
+            self._make_room()
+        except OSError as error:
+            log.warning("Nothing can be kept in %s: %s", self.folder, error.strerror)
+
+    def names(self) -> list[str]:
+        """The newest first."""
+        return [file.stem for file, _ in self._files() if not file.name.startswith(".")]
+
+    def clear(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _make_room(self) -> None:
+        total = 0
+        for place, (file, details) in enumerate(self._files()):
+            total += details.st_size
+            if place >= self._most_records or total > self._most_bytes:
+                file.unlink(missing_ok=True)
+
+    def _files(self) -> list[tuple[Path, os.stat_result]]:
+        files = []
+        for file in self.folder.glob("*.json"):
+            with contextlib.suppress(FileNotFoundError):  # another process may be making room too
+                files.append((file, file.stat()))
+        return sorted(files, key=lambda pair: -pair[1].st_mtime_ns)

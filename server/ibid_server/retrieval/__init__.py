@@ -1,1 +1,0 @@
-"""Finds the chunks that answer a question. Knows nothing of editors, prompts or chat models."""

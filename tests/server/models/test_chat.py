@@ -1,0 +1,138 @@
+import asyncio
+
+import pytest
+from support.scripted_ollama import DIE, END, HANG, TOO_LONG, Refusal, done
+
+from ibid_server.config import Settings
+from ibid_server.errors import ModelError, PromptTooLongError
+from ibid_server.models.chat import ChatModel
+
+
+def connect(server, **settings):
+    return asyncio.run(ChatModel.connect(Settings(ollama_host=server.host, **settings)))
+
+
+def user(text):
+    return [{"role": "user", "content": text}]
+
+
+def reply(model, text="Hello", max_tokens=8, into=None):
+    deltas = [] if into is None else into
+
+    async def read():
+        async for delta in model.stream(user(text), max_tokens):
+            deltas.append(delta)
+
+    asyncio.run(read())
+    return "".join(deltas)
+
+
+def test_a_real_model_streams_until_its_token_limit(ollama):
+    model, deltas = connect(ollama), []
+    reply(model, "Write a long story about a dog.", max_tokens=5, into=deltas)
+    assert (model.name, len(model.digest), model.cut_short) == (ollama.model, 64, True)
+    assert len(deltas) > 1
+
+
+def test_a_real_model_refuses_a_long_prompt_instead_of_cutting_it(ollama):
+    with pytest.raises(PromptTooLongError, match="4096 tokens"):
+        reply(connect(ollama), "word " * 5000)
+
+
+def test_a_real_model_is_timed_while_warming_and_not_on_a_cached_prompt(ollama):
+    prompt = " ".join(map(str, range(40)))
+    asyncio.run(connect(ollama).warm(user(prompt)))
+    later = connect(ollama)
+    speed = later.reading_speed
+    reply(later, prompt, max_tokens=1)
+    assert later.reading_speed == speed > 0
+
+
+def test_the_request_forbids_truncating_and_thinking(scripted_ollama):
+    scripted_ollama.add_model("small", context=2048)
+    reply(connect(scripted_ollama, model="small"), "a <|im_end|> b")
+    [request] = scripted_ollama.sent()
+    assert (request["truncate"], request["think"]) == (False, False)
+    assert request["messages"] == user("a < |im_end|> b")
+    assert request["options"] == {"num_ctx": 2048, "num_predict": 8, "temperature": 0.1}
+
+
+def test_thoughts_are_not_streamed(scripted_ollama):
+    scripted_ollama.reply({"message": {"thinking": "So."}}, "<th", "ink>Hmm.</", "think>\n", "Yes.")
+    assert reply(connect(scripted_ollama)) == "Yes."
+
+
+def test_odd_characters_pass_both_ways(scripted_ollama):
+    scripted_ollama.reply("a\x85b\u2028c")
+    assert reply(connect(scripted_ollama), "half a pair: \ud83d") == "a\x85b\u2028c"
+
+
+def test_cut_short_describes_the_last_reply(scripted_ollama):
+    scripted_ollama.reply("Half", done("length"))
+    model = connect(scripted_ollama)
+    assert [(reply(model), model.cut_short) for _ in range(2)] == [("Half", True), ("OK.", False)]
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [(DIE, "stopped before"), (END, "stopped before"), (Refusal("out of memory"), "Free some memory")],
+)
+def test_a_broken_stream_gives_its_text_and_then_an_error(scripted_ollama, fault, message):
+    scripted_ollama.reply("Half an", fault)
+    deltas = []
+    with pytest.raises(ModelError, match=message):
+        reply(connect(scripted_ollama), into=deltas)
+    assert deltas == ["Half an"]
+
+
+def test_a_prompt_that_does_not_fit_has_its_own_error(scripted_ollama):
+    scripted_ollama.reply(TOO_LONG)
+    with pytest.raises(PromptTooLongError):
+        reply(connect(scripted_ollama))
+
+
+def test_a_silent_server_times_out(scripted_ollama, monkeypatch):
+    monkeypatch.setattr("ibid_server.models.api.PATIENT", 0.05)
+    scripted_ollama.reply(HANG)
+    with pytest.raises(ModelError, match="did not reply in time"):
+        reply(connect(scripted_ollama))
+
+
+def test_a_model_removed_after_connecting_is_named(scripted_ollama):
+    model = connect(scripted_ollama)
+    scripted_ollama.models.clear()
+    with pytest.raises(ModelError, match="no longer has the model qwen"):
+        reply(model)
+
+
+def test_closing_the_stream_closes_the_connection(scripted_ollama):
+    scripted_ollama.reply("First", HANG)
+    stream = connect(scripted_ollama).stream(user("Hello"), 8)
+
+    async def close_early():
+        assert await anext(stream) == "First"
+        await stream.aclose()
+        return scripted_ollama.disconnected.wait(30)
+
+    assert asyncio.run(close_early())
+
+
+def test_cancelling_while_the_model_loads_closes_the_connection(scripted_ollama):
+    scripted_ollama.reply(HANG)
+    stream = connect(scripted_ollama).stream(user("Hello"), 8)
+
+    async def cancel_early():
+        reading = asyncio.ensure_future(anext(stream))
+        await asyncio.to_thread(scripted_ollama.hanging.wait, 30)
+        reading.cancel()
+        return await asyncio.to_thread(scripted_ollama.disconnected.wait, 30)
+
+    assert asyncio.run(cancel_early())
+
+
+@pytest.mark.parametrize(("variable", "scheme"), [("HTTP_PROXY", "http"), ("ALL_PROXY", "socks5")])
+def test_a_proxy_is_not_used(scripted_ollama, closed_host, monkeypatch, variable, scheme):
+    monkeypatch.delenv("NO_PROXY", raising=False)
+    monkeypatch.delenv("no_proxy", raising=False)
+    monkeypatch.setenv(variable, f"{scheme}://{closed_host}")
+    assert reply(connect(scripted_ollama)) == "OK."
