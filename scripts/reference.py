@@ -31,12 +31,13 @@ from ibid_server.wire import camel_case
 PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 _PART = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _COMMON_OPTIONS = ("root", "as_json")
+_LIMIT = "max_"
 _SENT = (records.Found, records.Answer, records.AnswerProgress, records.Status)
 _PLAIN_TYPES = {str: "string", int: "number", float: "number", bool: "boolean"}
 
 
 def generated(page: str) -> str:
-    return _PART.sub(lambda part: part[1] + "\n\n".join(_PARTS[part[2]]()) + "\n" + part[3], page)
+    return _PART.sub(lambda part: part[1] + "\n".join(_PARTS[part[2]]()) + "\n" + part[3], page)
 
 
 def _commands(group: click.Group = main, path: str = "ibid") -> Iterator[str]:
@@ -47,44 +48,46 @@ def _commands(group: click.Group = main, path: str = "ibid") -> Iterator[str]:
         if isinstance(command, click.Group):
             yield from _commands(command, f"{path} {name}")
         else:
-            yield from _command(command, f"{path} {name}")
+            yield _command(command, f"{path} {name}")
 
 
-def _command(command: click.Command, path: str) -> Iterator[str]:
-    context = click.Context(command)
-    yield f"### `{' '.join([path, *command.collect_usage_pieces(context)[1:]])}`"
-    for paragraph in inspect.cleandoc(_required(command.help, path)).split("\n\n"):
-        yield f"```text{paragraph[1:]}\n```" if paragraph.startswith("\b") else paragraph
-    if rows := list(_options(command, context)):
-        yield _table(("Option", "Does"), rows)
+def _command(command: click.Command, path: str) -> str:
+    """Its usage and summary. `--help` has the rest."""
+    arguments = command.collect_usage_pieces(click.Context(command))[1:]
+    summary = inspect.cleandoc(_required(command.help, path)).split("\n\n")[0]
+    return _item(" ".join([path, *_options(command), *arguments]), summary)
 
 
-def _options(command: click.Command, context: click.Context) -> Iterator[tuple[str, str]]:
+def _options(command: click.Command) -> Iterator[str]:
     filtered = isinstance(command, FilteredCommand)
     for option in command.params:
         is_filter = filtered and str(option.name).removeprefix("not_") in KEYS
-        is_own = isinstance(option, click.Option) and option.name not in _COMMON_OPTIONS and not is_filter
-        if is_own and (record := option.get_help_record(context)):
-            yield f"`{record[0]}`", record[1]
+        if isinstance(option, click.Option) and option.name not in _COMMON_OPTIONS and not is_filter:
+            yield f"[{max(option.opts, key=len)}]"
     if filtered:
-        yield (
-            ", ".join(f"`--{key}`" for key in KEYS),
-            "[Filters](search.md). `--not-path` and the like leave out.",
-        )
+        yield "[FILTERS]"
 
 
 def _settings() -> Iterator[str]:
-    meanings = _field_docs(IndexConfig) | _field_docs(Settings)
+    for name, default, meaning in _setting_rows():
+        if not name.startswith(_LIMIT):
+            yield _item(f"{name} = {default}", meaning)
+
+
+def _limits() -> Iterator[str]:
     rows = (
-        (
-            f"`{one.name}`",
-            f"`{json.dumps(one.default)}`",
-            _required(meanings.get(one.name), one.name),
-            "Yes" * (one.name in WORKSPACE_KEYS),
-        )
-        for one in dataclasses.fields(Settings)
+        (f"`{name}`", default, meaning)
+        for name, default, meaning in _setting_rows()
+        if name.startswith(_LIMIT)
     )
-    yield _table(("Setting", "Default", "Meaning", "`.ibid.toml`"), rows)
+    yield _table(("Setting", "Default", "Meaning"), rows)
+
+
+def _setting_rows() -> Iterator[tuple[str, str, str]]:
+    meanings = _field_docs(IndexConfig) | _field_docs(Settings)
+    for one in dataclasses.fields(Settings):
+        mark = " †" * (one.name in WORKSPACE_KEYS)
+        yield one.name, json.dumps(one.default), _required(meanings.get(one.name), one.name) + mark
 
 
 def _types() -> Iterator[str]:
@@ -106,13 +109,14 @@ def _collect(kind: Any, found: dict[type, None]) -> None:
 
 def _declaration(record: type) -> str:
     bases = "".join(f"{base.__name__} & " for base in record.__bases__ if base is not object)
-    hints, docs = typing.get_type_hints(record), _field_docs(record)
-    lines = [f"type {record.__name__} = {bases}{{"]
-    for name in inspect.get_annotations(record):
-        optional = "?" * (type(None) in typing.get_args(hints[name]))
-        comment = f"  // {docs[name]}" if name in docs else ""
-        lines.append(f"  {camel_case(name)}{optional}: {_typescript(hints[name])}{comment}")
-    return "\n".join([*lines, "}"])
+    hints = typing.get_type_hints(record)
+    fields = (
+        camel_case(name)
+        + "?" * (type(None) in typing.get_args(hints[name]))
+        + f": {_typescript(hints[name])}"
+        for name in inspect.get_annotations(record)
+    )
+    return _wrapped(f"type {record.__name__} = {bases}{{{', '.join(fields)}}}")
 
 
 def _typescript(kind: Any) -> str:
@@ -132,33 +136,22 @@ def _methods() -> Iterator[str]:
         _required(
             text.startswith(f"`{method}`: ") and "Params: " in text and "Result: " in text and text, method
         )
-        first, *rest = text.removeprefix(f"`{method}`: ").split("\n\n")
-        yield from (f"#### `{method}`", *map(_wrapped, [first[0].upper() + first[1:], *rest]))
+        text = text.removeprefix(f"`{method}`: ").replace("Params: `{}`", "")
+        yield _item(method, text[0].upper() + text[1:])
 
 
 def _editor_commands() -> Iterator[str]:
-    described = {
-        name: _required(run.__doc__, name).rpartition("`: ") for name, run in commands.COMMANDS.items()
-    }
-    rows = (
-        (f"`{name}`", f"{argument}`", does.capitalize()) for name, (argument, _, does) in described.items()
-    )
-    yield _table(("Command", "Argument", "Does"), rows)
+    for name, run in commands.COMMANDS.items():
+        argument, _, does = _required(run.__doc__, name).rpartition("`: ")
+        yield _item(f"{name}({argument.removeprefix('`')})", does[0].upper() + does[1:])
 
 
 def _tools() -> Iterator[str]:
+    """Each one's arguments and first sentence. The server's own listing has the rest."""
     for tool in asyncio.run(create_server(Tools(Path())).list_tools()):
-        arguments = tool.input_schema["properties"].items()
-        rows = (
-            (
-                f"`{name}`",
-                f"`{json.dumps(one['default'])}`" if "default" in one else "Required",
-                one["description"],
-            )
-            for name, one in arguments
-        )
-        yield from (f"### `{tool.name}`", _wrapped(_required(tool.description, tool.name)))
-        yield _table(("Argument", "Default", "Meaning"), rows)
+        arguments = (name + "?" * ("default" in one) for name, one in tool.input_schema["properties"].items())
+        summary = re.split(r"(?<=\.)\s", _required(tool.description, tool.name))[0]
+        yield _item(f"{tool.name}({', '.join(arguments)})", summary)
 
 
 def _field_docs(record: type) -> dict[str, str]:
@@ -173,7 +166,7 @@ def _field_docs(record: type) -> dict[str, str]:
 
 def _required(text: str | typing.Literal[False] | None, name: str) -> str:
     if not text:
-        raise SystemExit(f"{name} lacks its description. Write its docstring as docs/contributing.md says.")
+        raise SystemExit(f"{name} lacks its description. Write its docstring as docs/architecture.md says.")
     return text
 
 
@@ -183,13 +176,20 @@ def _table(heads: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
     return "\n".join([first, "|---" * len(heads) + "|", *rest])
 
 
+def _item(name: str, text: str) -> str:
+    return _wrapped(f"- `{name}`: {text}")
+
+
 def _wrapped(text: str) -> str:
-    return textwrap.fill(" ".join(text.split()), 116, break_long_words=False, break_on_hyphens=False)
+    return textwrap.fill(
+        " ".join(text.split()), 116, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
 
 
 _PARTS = {
     "commands": _commands,
     "settings": _settings,
+    "limits": _limits,
     "types": _types,
     "methods": _methods,
     "editor_commands": _editor_commands,
