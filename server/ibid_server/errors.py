@@ -1,8 +1,8 @@
 """Failures that a user can cure. Each message is one line that names the cause and the cure."""
 
-from ibid_indexer.errors import IbidError
+from ibid_indexer.errors import Code, IbidError, Notice
 
-__all__ = ["ConfigError", "IbidError", "ModelError", "PromptTooLongError", "UsageError"]
+__all__ = ["Code", "ConfigError", "IbidError", "ModelError", "Notice", "PromptTooLongError", "UsageError"]
 
 
 class UsageError(IbidError):

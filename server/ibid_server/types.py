@@ -1,8 +1,10 @@
 """What the engine takes and returns. Lines count from 1 and include both ends."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+
+from ibid_server.errors import Notice
 
 SearchMode = Literal["fast", "thorough"]
 IndexState = Literal["indexing", "embedding", "ready", "error"]
@@ -64,6 +66,8 @@ class Found:
     complete: bool
     """Whether every known change had reached the terms and symbols."""
     notices: list[str]
+    problems: list[Notice] = field(default_factory=list)
+    """The notices that have a code."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,6 +123,8 @@ class Answer(Checked):
     sources: list[Citation]
     """What the model was given; in an abstention, the nearest passages."""
     notices: list[str]
+    problems: list[Notice] = field(default_factory=list)
+    """The notices that have a code."""
     trace_id: str
     cached: bool = False
     leading_claims: int = 0
@@ -197,6 +203,8 @@ class Status:
     skipped: list[Skipped]
     index_path: str
     notices: list[str]
+    problems: list[Notice] = field(default_factory=list)
+    """Of `error` and the notices, those that have a code."""
     error: str | None = None
     paused: bool = False
     remote_host: str | None = None
