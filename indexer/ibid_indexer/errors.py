@@ -75,6 +75,9 @@ class Notice:
         """The same fault as the cause of something else, which `opening` names."""
         return Notice(f"{opening} {self.text}", self.code)
 
+    def as_error(self) -> "IbidError":
+        return IbidError(self.text, self.code)
+
 
 class IbidError(Exception):
     """An expected failure. Its message is one line that names the cause and the cure."""

@@ -90,9 +90,9 @@ def _from_file(path: Path) -> dict[str, Any]:
     try:
         values = tomllib.loads(with_line_feeds(decode(path.read_bytes())))
     except (OSError, SkippedError, RecursionError, ValueError) as error:
-        raise ConfigError(f"{path} cannot be read as TOML: {error}. Correct it or delete it.") from error
+        raise _fault(path, f"{path} cannot be read as TOML: {error}. Correct it or delete it.") from error
     if (version := values.pop("version", VERSION)) != VERSION:
-        raise ConfigError(f"{path} has version {version!r}, and this ibid reads {VERSION}. Upgrade ibid.")
+        raise _fault(path, f"{path} has version {version!r}, and this ibid reads {VERSION}. Upgrade ibid.")
     return _checked(values, str(path))
 
 
@@ -103,7 +103,7 @@ def _from_workspace(path: Path) -> dict[str, Any]:
             r"[.:].*/|/.*/", value.removeprefix("ollama:")
         )
         if key not in WORKSPACE_KEYS or names_a_host:
-            raise ConfigError(f"{path} may not set `{key}` to {value!r}. Move that line to {config_file()}.")
+            raise _fault(path, f"{path} may not set `{key}` to {value!r}. Move that line to {config_file()}.")
     return values
 
 
@@ -136,10 +136,16 @@ def _checked(values: Mapping[str, Any], source: str) -> dict[str, Any]:
         if key not in _DEFAULTS:
             close = difflib.get_close_matches(key, _DEFAULTS, n=1)
             cure = f"Did you mean `{close[0]}`?" if close else f"The settings are {', '.join(_DEFAULTS)}."
-            raise ConfigError(f"{source} has an unknown setting, `{key}`. {cure}")
+            raise _fault(source, f"{source} has an unknown setting, `{key}`. {cure}")
         if expected := _unmet_expectation(key, value):
-            raise ConfigError(f"`{key}` in {source} is {value!r}. Set it to {expected}.")
+            raise _fault(source, f"`{key}` in {source} is {value!r}. Set it to {expected}.")
     return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}
+
+
+def _fault(source: Path | str, message: str) -> ConfigError:
+    return ConfigError(
+        message, "bad-workspace-file" if Path(source).name == WORKSPACE_FILE else "bad-setting"
+    )
 
 
 def _unmet_expectation(key: str, value: object) -> str | None:

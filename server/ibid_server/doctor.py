@@ -200,7 +200,8 @@ def _model(root: Path) -> str:
     except RefusedError as error:
         raise IbidError(
             f"Ollama cannot load {model.name}: {error.reason}. "
-            "Free some memory, upgrade Ollama, or set `model` to another."
+            "Free some memory, upgrade Ollama, or set `model` to another.",
+            "model-failed",
         ) from error
     return f"{model.name} loads, with a context of {context:,} tokens."
 

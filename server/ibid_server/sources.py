@@ -71,7 +71,10 @@ def detach(name: str, roots: Sequence[Path]) -> Source:
         if name.casefold() not in known:
             names = ", ".join(source.name for source in known.values())
             cure = f"The sources are {names}." if names else "It has none; `ibid source add` attaches one."
-            raise UsageError(f"This workspace has no source named {name[:50]!r}. {cure}")
+            raise UsageError(
+                f"This workspace has no source named {name[:50]!r}. {cure}",
+                None if names else "unknown-source",
+            )
         sources.remove(known[name.casefold()])
     return known[name.casefold()]
 

@@ -74,7 +74,8 @@ class Policy:
             if len(scan.files) > self.config.max_files:
                 raise IbidError(
                     f"{self.root} has more than {self.config.max_files:,} files to index. "
-                    "Open a smaller folder, list folders in .ibidignore, or raise `max_files`."
+                    "Open a smaller folder, list folders in .ibidignore, or raise `max_files`.",
+                    "too-many-files",
                 )
 
     def _judge(self, path: str, location: str) -> Stamp | str | None:

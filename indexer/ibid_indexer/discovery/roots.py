@@ -49,7 +49,8 @@ def check_root(root: Path, config: IndexConfig) -> None:
     if _is_broad(root) and not config.allow_broad_root:
         raise IbidError(
             f"{root} is too broad to index: it holds your whole home folder or file system. Open a project's "
-            "folder, or set `allow_broad_root = true` in your user config (or IBID_ALLOW_BROAD_ROOT=1)."
+            "folder, or set `allow_broad_root = true` in your user config (or IBID_ALLOW_BROAD_ROOT=1).",
+            "broad-root",
         )
 
 

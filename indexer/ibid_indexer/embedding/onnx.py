@@ -23,14 +23,15 @@ def model_file(repository: str, name: str, download: bool) -> Path:
     if isinstance(cached := try_to_load_from_cache(repository, name), str):
         return Path(cached)
     if not download:
-        raise IbidError(f"{repository} is not downloaded yet. Run `ibid setup`.")
+        raise IbidError(f"{repository} is not downloaded yet. Run `ibid setup`.", "not-set-up")
     log.warning("Downloading %s from huggingface.co/%s. This happens once.", name, repository)
     try:
         return Path(hf_hub_download(repository, name))
     except Exception as error:  # the client raises its HTTP library's errors as well as its own
         raise IbidError(
             f"{repository} cannot be downloaded from huggingface.co ({type(error).__name__}). "
-            "Check the connection, then run `ibid setup`."
+            "Check the connection, then run `ibid setup`.",
+            "not-set-up",
         ) from error
 
 
@@ -58,7 +59,7 @@ class Bert:
             self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
         except Exception as error:  # neither library has a base class for its errors
             raise IbidError(
-                f"{model} or its tokenizer is damaged. Delete it, and run `ibid setup`."
+                f"{model} or its tokenizer is damaged. Delete it, and run `ibid setup`.", "not-set-up"
             ) from error
         self._truncation = Truncation(max_tokens)
 

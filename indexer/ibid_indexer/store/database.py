@@ -187,7 +187,8 @@ class Database:
         except OSError as error:
             raise IbidError(
                 f"The index in {self.folder} cannot be written: {error.strerror or error}. "
-                "Free some space there, or set IBID_HOME to a folder that you can write to."
+                "Free some space there, or set IBID_HOME to a folder that you can write to.",
+                "disk-full" if "space" in str(error) else None,
             ) from error
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from ibid_indexer.errors import IbidError
+from ibid_indexer.errors import IbidError, Notice
 from ibid_indexer.sync.index import Index
 from ibid_indexer.types import Progress
 from ibid_indexer.watch import Watcher
@@ -36,17 +36,18 @@ class Keeper:
         self.searchable = False
         """Whether the whole folder has been indexed once."""
         self.progress: Progress | None = None
-        self.error: str | None = None
-        self.backlog_error: str | None = None
-        self.embedding_error: str | None = None
+        self.error: Notice | None = None
+        self.backlog_error: Notice | None = None
+        self.embedding_error: Notice | None = None
 
     @property
     def current(self) -> bool:
         return not self._pending and not self._syncing
 
     @property
-    def notice(self) -> str | None:
-        return self._watcher.notice
+    def notice(self) -> Notice | None:
+        text = self._watcher.notice
+        return Notice(text, self._watcher.fault_code) if text else None
 
     def start(self) -> None:
         for thread in self._threads:
@@ -177,16 +178,17 @@ class Keeper:
         else:
             self._attempt(lambda: self._index.compact_if_needed(idle=not self._index.lacks_vectors()))
 
-    def _attempt(self, work: Callable[[], None]) -> str | None:
+    def _attempt(self, work: Callable[[], None]) -> Notice | None:
         """Run `work`, and return its failure as a message: these threads must outlive any."""
         try:
             work()
         except IbidError as error:
-            return str(error)
+            return error.notice
         except Exception as error:
             if not self._stopped:
                 log.exception("Indexing failed.")
-            return (
-                f"Indexing failed with {error!r}. Run `ibid doctor`, and report this with the server's log."
+            return Notice(
+                f"Indexing failed with {error!r}. Run `ibid doctor`, and report this with the server's log.",
+                "unexplained",
             )
         return None

@@ -108,7 +108,9 @@ class Pool:
         if len(jobs) > 1:
             return [result for job in jobs for result in self._batch([job])]
         if self._run([]) is None:
-            raise IbidError("ibid's parser process does not start. Reinstall ibid, then run `ibid doctor`.")
+            raise IbidError(
+                "ibid's parser process does not start. Reinstall ibid, then run `ibid doctor`.", "unexplained"
+            )
         log.warning("%r crashes or hangs its parser, so it is indexed without one.", jobs[0].path)
         return [extract(self._root, self._config, jobs[0], parse=False)]
 

@@ -104,7 +104,8 @@ class Coverage:
                 entries += len(found.files)
             if entries > self._max_entries:
                 raise IbidError(
-                    "there are too many files to watch. Open a smaller folder, or raise `max_files`"
+                    "there are too many files to watch. Open a smaller folder, or raise `max_files`",
+                    "too-many-files",
                 )
 
     def _watch(self, path: str) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from time import thread_time
 
 from ibid_indexer.discovery import Policy
-from ibid_indexer.errors import IbidError
+from ibid_indexer.errors import Code, IbidError
 from ibid_indexer.watch.coverage import Coverage
 from ibid_indexer.watch.events import EventSource, Sink
 from ibid_indexer.watch.mounts import network_file_system
@@ -49,6 +49,7 @@ class Watcher:
         self._coverage: Coverage | None = None
         self._events: set[Path] = set()
         self._fault: str | None = None
+        self.fault_code: Code | None = None
         self._stopping = self._paced = False
         self._wake = threading.Condition()
         self._thread = threading.Thread(target=self._run, name="ibid-watcher", daemon=True)
@@ -125,6 +126,7 @@ class Watcher:
 
     def _fall_back(self, error: Exception) -> None:
         self._fault = _cause_and_cure(error)
+        self.fault_code = error.code if isinstance(error, IbidError) else None
         _log.warning(self.notice, exc_info=None if isinstance(error, IbidError | OSError) else error)
         self._coverage = None
         self._close_source()

@@ -37,7 +37,7 @@ def add_source(
 ) -> Source:
     """A relative folder counts from the current one."""
     if not roots and not everywhere:
-        raise UsageError("No folder is open. Open one, or attach the source to every workspace.")
+        raise UsageError("No folder is open. Open one, or attach the source to every workspace.", "no-folder")
     workspace = None if everywhere else roots[0].resolve()
     if workspace and not workspace.is_dir():
         raise UsageError(f"The workspace {workspace} is not a folder. Check the path.")
@@ -60,7 +60,7 @@ def _located(location: str, options: Mapping[str, str]) -> tuple[str, bool]:
         try:
             return Storage(place, options.items()).url, True
         except IbidError as error:
-            raise UsageError(str(error)) from error
+            raise UsageError(str(error), error.code) from error
     if "://" in location:
         raise UsageError(
             "A source is a folder, or a published store at s3://BUCKET/PREFIX. Clone a repository first, "

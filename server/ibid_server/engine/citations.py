@@ -116,7 +116,8 @@ class CitationTracker:
         )
         if (name := next(names, None)) is None:
             raise IbidError(
-                f"{anchor.path} is in a remote source that is not attached. See `ibid source add`."
+                f"{anchor.path} is in a remote source that is not attached. See `ibid source add`.",
+                "unknown-source",
             )
         held = remote_file(workspace, name, anchor.path)
         return CitedFile(held.file.root, held.file.path, held.lines, held.file) if held else None

@@ -72,7 +72,7 @@ class Engine:
         for folder in self.workspace.require_folders():
             folder.update(on_progress, math.inf if all_vectors else FEW_VECTORS)
             if all_vectors and folder.embedding_error:
-                raise IbidError(folder.embedding_error)
+                raise folder.embedding_error.as_error()
         corpus, settings = self.workspace.retriever(0).corpus, self.workspace.settings
         if settings.model_context and all_vectors:
             self._describer.describe_all(

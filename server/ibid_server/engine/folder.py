@@ -12,7 +12,7 @@ from ibid_indexer.store.snapshot import Part
 from ibid_indexer.sync.index import Index, OnProgress
 from ibid_indexer.types import Progress
 from ibid_server.config import Settings
-from ibid_server.errors import IbidError
+from ibid_server.errors import IbidError, Notice
 from ibid_server.folders import cache_folder
 from ibid_server.types import IndexState, Skipped, Status
 
@@ -35,8 +35,8 @@ class Folder:
         self.source = source
         """The name of the extra source that this is; empty for a workspace folder."""
         self._synced = False
-        self._error: str | None = None
-        self._embedding_error: str | None = None
+        self._error: Notice | None = None
+        self._embedding_error: Notice | None = None
 
     @property
     def current(self) -> bool:
@@ -57,11 +57,11 @@ class Folder:
         return False
 
     @property
-    def error(self) -> str | None:
+    def error(self) -> Notice | None:
         return self._error
 
     @property
-    def embedding_error(self) -> str | None:
+    def embedding_error(self) -> Notice | None:
         return self._embedding_error
 
     def update(self, on_progress: OnProgress, most_vectors: float = FEW_VECTORS) -> None:
@@ -71,7 +71,7 @@ class Folder:
         except IbidError as error:
             if not self.source:
                 raise
-            self._synced, self._error = True, str(error)
+            self._synced, self._error = True, error.notice
             return
         # Damage to the vectors rebuilds the index, so they are read before the backlog is.
         self._embedding_error = _failure_of(self.index.load_vectors)
@@ -105,26 +105,28 @@ class Folder:
     def progress(self) -> Progress | None:
         return None
 
-    def notices(self) -> list[str]:
+    def notices(self) -> list[Notice]:
         """What a search has to do without."""
         waiting = self.index.backlog.progress
         left = f"Documents and commits not yet indexed: {waiting.total - waiting.done:,}." if waiting else ""
-        behind = f"{left} {self._cure()}" if left else self.index.backlog.notice
-        return [*([behind] if behind else []), *self._vector_notices()]
+        stale = self.index.backlog.notice
+        behind = [self._cure().after(left)] if left else [Notice(stale)] if stale else []
+        return [*behind, *self._vector_notices()]
 
-    def _vector_notices(self) -> list[str]:
+    def _vector_notices(self) -> list[Notice]:
         if not self._missing_vectors():
             return []
         if self.embedding_error:
-            return [f"Search by meaning is off. {self.embedding_error}"]
+            return [self.embedding_error.after("Search by meaning is off.")]
         _, done, total = self.index.embedding_progress()
-        return [f"Search by meaning covers {done:,} of {total:,} chunks. {self._cure()}"]
+        return [self._cure().after(f"Search by meaning covers {done:,} of {total:,} chunks.")]
 
     def status(self) -> Status:
         _, embedded, chunks = self.index.embedding_progress()
         error = self.error or (self.embedding_error if self._missing_vectors() else None)
         prefix = f"{self.source}:" if self.source else ""
         waiting: IndexState = "embedding" if self._missing_vectors() else "ready"
+        notices = [] if error else self.notices()
         return Status(
             state="error" if error else waiting if self.complete else "indexing",
             files=self.index.file_count,
@@ -132,8 +134,9 @@ class Folder:
             embedded=embedded,
             skipped=[Skipped(prefix + path, why) for path, why in sorted(self.index.skipped.items())],
             index_path=str(self.index.folder),
-            notices=[] if error else self.notices(),
-            error=error,
+            notices=[notice.text for notice in notices],
+            problems=[notice for notice in ([error] if error else notices) if notice.code],
+            error=error.text if error else None,
         )
 
     def close(self) -> None:
@@ -152,13 +155,13 @@ class Folder:
         _, done, total = self.index.embedding_progress()
         return total - done if self.index.embedder else 0
 
-    def _cure(self) -> str:
-        return "`ibid index` adds the rest."
+    def _cure(self) -> Notice:
+        return Notice("`ibid index` adds the rest.", "index-incomplete")
 
 
-def _failure_of(work: Callable[[], None]) -> str | None:
+def _failure_of(work: Callable[[], None]) -> Notice | None:
     try:
         work()
     except IbidError as error:
-        return str(error)
+        return error.notice
     return None

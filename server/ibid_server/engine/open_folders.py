@@ -13,10 +13,10 @@ from ibid_indexer.embedding import Embedder
 from ibid_server.config import Settings, load_settings
 from ibid_server.engine.folder import Folder, make_embedder
 from ibid_server.engine.watched_folder import WatchedFolder
-from ibid_server.errors import ConfigError, IbidError
+from ibid_server.errors import ConfigError, IbidError, Notice
 from ibid_server.sources import Source, sources_for
 
-NO_FOLDER = "No folder is open. Open the folder that you want to ask about."
+NO_FOLDER = Notice("No folder is open. Open the folder that you want to ask about.", "no-folder")
 _EMBEDDER_SETTINGS = ("embedder", "ollama_host", "ollama_token_file", "ollama_ca_file", "allow_remote_model")
 
 
@@ -33,9 +33,9 @@ class OpenFolders:
         self.folders: dict[Path, Folder] = {}
         self.sources: list[Source] = []
         self.paused = False
-        self.errors: list[str] = []
+        self.errors: list[Notice] = []
         """Why a root is not open."""
-        self.source_faults: list[str] = []
+        self.source_faults: list[Notice] = []
         self._flags, self._on_change = flags, on_change
         self._opened_with: dict[Path, object] = {}
         self._embedder_settings: object = None
@@ -57,7 +57,7 @@ class OpenFolders:
     def require_folders(self) -> list[Folder]:
         self.refresh()
         if not (folders := list(self.folders.values())):
-            raise IbidError(self.errors[0])
+            raise self.errors[0].as_error()
         return folders
 
     def pause(self, paused: bool) -> None:
@@ -83,13 +83,13 @@ class OpenFolders:
         self._on_change = None
         self.refresh()
 
-    def _open_all(self) -> tuple[dict[Path, Folder], list[str], list[str]]:
+    def _open_all(self) -> tuple[dict[Path, Folder], list[Notice], list[Notice]]:
         folders: dict[Path, Folder] = {}
         errors, faults = [] if self.roots else [NO_FOLDER], []
         try:
             self.sources = sources_for(self.roots) if self.roots else []
         except IbidError as error:
-            self.sources, faults = [], [f"No extra source is searched. {error}"]
+            self.sources, faults = [], [error.notice.after("No extra source is searched.")]
         names = self._source_names()
         for root, name in names.items():
             try:
@@ -97,8 +97,8 @@ class OpenFolders:
                     settings = self._source_settings(root) if name else self._root_settings(root, not folders)
                     folders[root] = self._open(root, name, _without_inner(settings, root, list(names)))
             except IbidError as error:
-                faults += [source_fault(name, error)] if name else []
-                errors += [] if name else [str(error)]
+                faults += [source_fault(name, error.notice)] if name else []
+                errors += [] if name else [error.notice]
         return folders, errors, faults
 
     def _source_names(self) -> dict[Path, str]:
@@ -136,8 +136,8 @@ class OpenFolders:
         return folder
 
 
-def source_fault(name: str, error: object) -> str:
-    return f"The source `{name}` is not searched. {error}"
+def source_fault(name: str, cause: Notice) -> Notice:
+    return cause.after(f"The source `{name}` is not searched.")
 
 
 def _without_inner(settings: Settings, root: Path, roots: Sequence[Path]) -> Settings:

@@ -108,7 +108,9 @@ def read_remote(sources: Sequence[Source], name: str, path: str) -> RemoteFile |
     """A file as it is published now, or None if it no longer is."""
     source = next((one for one in sources if one.remote and one.name == name), None)
     if source is None:
-        raise IbidError(f"No remote source is named {name!r}. Attach it with `ibid source add`.")
+        raise IbidError(
+            f"No remote source is named {name!r}. Attach it with `ibid source add`.", "unknown-source"
+        )
     return Visit(Storage(source.location, source.options), None, lambda reader: reader.file(path)).result()
 
 

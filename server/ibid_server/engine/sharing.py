@@ -89,14 +89,14 @@ def _own_folder(engine: Engine) -> Folder:
     workspace = engine.workspace
     workspace.require_folders()
     if (folder := workspace.folders.get(workspace.roots[0])) is None:
-        raise IbidError(workspace.status().error)
+        raise workspace.errors[0].as_error()
     return folder
 
 
 def _embed(folder: Folder, on_progress: OnProgress) -> None:
     folder.update(on_progress, math.inf)
     if folder.embedding_error:
-        raise IbidError(folder.embedding_error)
+        raise folder.embedding_error.as_error()
 
 
 def _unchanged(files: Outgoing) -> Outgoing:

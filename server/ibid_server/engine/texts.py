@@ -68,7 +68,9 @@ def source_name(workspace: Workspace, root: Path) -> str:
 def _document(workspace: Workspace, root: Path, address: Address) -> Held:
     snapshot = workspace.retriever(SECONDS_FOR_CHANGES).corpus.snapshot
     if (number := snapshot.find_file(root, address.path)) is None:
-        raise IbidError(f"{address.path} is gone, or no longer indexed. `ibid status` lists skipped files.")
+        raise IbidError(
+            f"{address.path} is gone, or no longer indexed. `ibid status` lists skipped files.", "not-indexed"
+        )
     return Held(snapshot.files[number], snapshot.lines(number))
 
 

@@ -9,6 +9,7 @@ from ibid_indexer.sync.keeper import MANY_FILES, Keeper
 from ibid_indexer.types import Progress
 from ibid_server.config import Settings
 from ibid_server.engine.folder import Folder
+from ibid_server.errors import Notice
 from ibid_server.types import Status
 
 
@@ -40,12 +41,12 @@ class WatchedFolder(Folder):
         return self.starting and step is not None and step.total > MANY_FILES
 
     @property
-    def error(self) -> str | None:
+    def error(self) -> Notice | None:
         backlog_error = self._keeper.backlog_error
         return self._keeper.error or (backlog_error if backlog_error and self.index.backlog.pending else None)
 
     @property
-    def embedding_error(self) -> str | None:
+    def embedding_error(self) -> Notice | None:
         return self._keeper.embedding_error
 
     def wait(self, seconds: float) -> None:
@@ -76,11 +77,13 @@ class WatchedFolder(Folder):
     def status(self) -> Status:
         self._keeper.look_at_history()
         status = super().status()
-        status.notices.extend(filter(None, [self._keeper.notice]))
+        if polling := self._keeper.notice:
+            status.notices.append(polling.text)
+            status.problems.extend([polling] if polling.code else [])
         return status
 
     def close(self) -> None:
         self._keeper.stop()
 
-    def _cure(self) -> str:
-        return "Indexing is paused." if self._paused else "The rest are on their way."
+    def _cure(self) -> Notice:
+        return Notice("Indexing is paused." if self._paused else "The rest are on their way.")

@@ -12,7 +12,7 @@ from ibid_server.engine.buffers import Buffers
 from ibid_server.engine.folder import Folder
 from ibid_server.engine.open_folders import OpenFolders, source_fault
 from ibid_server.engine.remotes import Remotes
-from ibid_server.errors import IbidError
+from ibid_server.errors import Notice
 from ibid_server.models.locate import remote_host
 from ibid_server.ranking.filters import narrow
 from ibid_server.ranking.reranker import Reranker
@@ -45,8 +45,12 @@ class Workspace(OpenFolders):
         if fetched:
             retriever.corpus = Corpus(Snapshot([*retriever.corpus.snapshot.parts, *fetched]))
         if not retriever.corpus.chunk_count:
-            nothing = "Nothing matches in the remote sources. Try other words." if remotes else self._empty()
-            raise IbidError([*self._errors(), *faults, nothing][0])
+            nothing = (
+                Notice("Nothing matches in the remote sources. Try other words.")
+                if remotes
+                else self._empty()
+            )
+            raise [*self._errors(), *map(Notice, faults), nothing][0].as_error()
         retriever.notices += faults
         if filters:
             narrow(retriever, filters, self.sources)
@@ -65,9 +69,10 @@ class Workspace(OpenFolders):
 
     def status(self) -> Status:
         parts = [one.status() for one in self.folders.values() if not (one.source and one.error)]
-        errors = [*self.errors, *(part.error for part in parts if part.error)]
+        errors = [*(error.text for error in self.errors), *(part.error for part in parts if part.error)]
         states = {part.state for part in parts} or {"indexing"}
         worst = next(state for state in _WORST_FIRST if state in states)
+        faults = self._source_faults()
         status = Status(
             state="error" if errors else worst,
             files=sum(part.files for part in parts),
@@ -75,13 +80,20 @@ class Workspace(OpenFolders):
             embedded=sum(part.embedded for part in parts),
             skipped=[skipped for part in parts for skipped in part.skipped],
             index_path=parts[0].index_path if parts else "",
-            notices=[*self._source_faults(), *(notice for part in parts for notice in part.notices)],
+            notices=[
+                *(fault.text for fault in faults),
+                *(notice for part in parts for notice in part.notices),
+            ],
+            problems=[
+                *(fault for fault in (*self.errors, *faults) if fault.code),
+                *(problem for part in parts for problem in part.problems),
+            ],
             error=errors[0] if errors else None,
             paused=self.paused,
             remote_host=remote_host(self.settings),
         )
         is_empty = status.state == "ready" and not status.chunks and not self.sources
-        return replace(status, notices=[self._empty()]) if is_empty else status
+        return replace(status, notices=[self._empty().text], problems=[self._empty()]) if is_empty else status
 
     def _local_retriever(self, seconds: float) -> Retriever:
         while True:
@@ -97,8 +109,10 @@ class Workspace(OpenFolders):
                 break
             time.sleep(SECONDS_BETWEEN_LOOKS)
         notices = [*errors, *self._source_faults(), *(one for folder in working for one in folder.notices())]
-        notices += [] if current else ["Some recent changes are still being indexed."]
-        return Retriever(corpus, self.embedder, complete and not errors, notices, self._reranker)
+        notices += [] if current else [Notice("Some recent changes are still being indexed.")]
+        return Retriever(
+            corpus, self.embedder, complete and not errors, [one.text for one in notices], self._reranker
+        )
 
     def _corpus_of(self, folders: Sequence[Folder]) -> Corpus:
         self.place_buffers()
@@ -108,15 +122,18 @@ class Workspace(OpenFolders):
             corpus = self._corpus = Corpus(Snapshot(parts))
         return corpus
 
-    def _errors(self) -> list[str]:
+    def _errors(self) -> list[Notice]:
         return [*self.errors, *(one.error for one in self.folders.values() if one.error and not one.source)]
 
-    def _source_faults(self) -> list[str]:
-        failing = (one for one in self.folders.values() if one.source and one.error)
-        return [*self.source_faults, *(source_fault(one.source, one.error) for one in failing)]
+    def _source_faults(self) -> list[Notice]:
+        faults = (
+            source_fault(one.source, one.error) for one in self.folders.values() if one.source and one.error
+        )
+        return [*self.source_faults, *faults]
 
-    def _empty(self) -> str:
-        return (
+    def _empty(self) -> Notice:
+        return Notice(
             f"There is no text to search in {', '.join(map(str, self.folders))}. "
-            "Add files or choose another folder; `ibid status` lists the files that were skipped."
+            "Add files or choose another folder; `ibid status` lists the files that were skipped.",
+            "not-indexed",
         )

@@ -23,11 +23,13 @@ def token_for(url: str, settings: Settings) -> str:
     token = os.environ.get(TOKEN_VARIABLE, "").strip() or _read_token(settings.ollama_token_file)
     if not re.fullmatch(r"[!-~]*", token):
         raise AccessError(
-            "The token for Ollama is not one word of ASCII. Give the token alone, without `Bearer`."
+            "The token for Ollama is not one word of ASCII. Give the token alone, without `Bearer`.",
+            "bad-token",
         )
     if (token or urlsplit(url).password) and not url.startswith("https:") and not is_loopback(url):
         raise AccessError(
-            f"A token or password would reach {urlsplit(url).hostname} unencrypted. Give OLLAMA_HOST as https://."
+            f"A token or password would reach {urlsplit(url).hostname} unencrypted. Give OLLAMA_HOST as https://.",
+            "bad-host",
         )
     return token
 
@@ -40,7 +42,9 @@ def tls(in_use: bool, ca_file: str) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=Path(ca_file).expanduser() if ca_file else None)
     except (OSError, ValueError, RuntimeError) as error:
-        raise AccessError(f"{ca_file} holds no PEM certificate. Correct `ollama_ca_file`.") from error
+        raise AccessError(
+            f"{ca_file} holds no PEM certificate. Correct `ollama_ca_file`.", "bad-certificate"
+        ) from error
 
 
 def tls_fault(error: BaseException | None, address: str) -> AccessError | None:
@@ -49,10 +53,11 @@ def tls_fault(error: BaseException | None, address: str) -> AccessError | None:
     if isinstance(error, ssl.SSLCertVerificationError):
         return AccessError(
             f"The certificate of {address} is not trusted: {error.verify_message.rstrip('.')}. "
-            "Check the host's name, or set `ollama_ca_file` to your team's CA."
+            "Check the host's name, or set `ollama_ca_file` to your team's CA.",
+            "bad-certificate",
         )
     if error and not isinstance(error, ssl.SSLWantReadError | ssl.SSLWantWriteError):
-        return AccessError(f"{address} does not speak TLS. Check the port in OLLAMA_HOST.")
+        return AccessError(f"{address} does not speak TLS. Check the port in OLLAMA_HOST.", "bad-host")
     return None
 
 
@@ -61,4 +66,6 @@ def _read_token(file: str) -> str:
         return Path(file).expanduser().read_text("utf-8-sig").strip() if file else ""
     except (OSError, ValueError, RuntimeError):
         # The name is left out in case the token itself stands there.
-        raise AccessError("`ollama_token_file` names no readable UTF-8 file. Correct the setting.") from None
+        raise AccessError(
+            "`ollama_token_file` names no readable UTF-8 file. Correct the setting.", "bad-token"
+        ) from None

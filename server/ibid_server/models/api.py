@@ -30,7 +30,9 @@ class RefusedError(ModelError):
         self.status = status
         short_of_memory = "memory" in self.reason.lower()
         cure = "Free some memory, or choose a smaller model" if short_of_memory else "Run `ibid doctor`"
-        super().__init__(f"Ollama failed: {self.reason}. {cure}.")
+        super().__init__(
+            f"Ollama failed: {self.reason}. {cure}.", "model-failed" if short_of_memory else "unexplained"
+        )
 
 
 def one_line(text: object) -> str:
@@ -53,7 +55,9 @@ def url_of(host: str) -> str:
         str(name).encode("idna")
     except (KeyError, ValueError, httpx.InvalidURL) as error:
         shown = host.rpartition("@")[2]
-        raise ModelError(f"{shown!r} is not an address. Set OLLAMA_HOST to HOST:PORT or a URL.") from error
+        raise ModelError(
+            f"{shown!r} is not an address. Set OLLAMA_HOST to HOST:PORT or a URL.", "bad-host"
+        ) from error
     return url
 
 
@@ -120,16 +124,21 @@ class Server:
 
     def not_running(self) -> ModelError:
         if self.own:
-            return ModelError("ibid's own Ollama has stopped. Try again to restart it, or run `ibid doctor`.")
+            return ModelError(
+                "ibid's own Ollama has stopped. Try again to restart it, or run `ibid doctor`.", "unexplained"
+            )
         if not is_loopback(self.url):
             return ModelError(
-                f"Ollama at {self.address} cannot be reached. Check the network and OLLAMA_HOST."
+                f"Ollama at {self.address} cannot be reached. Check the network and OLLAMA_HOST.", "bad-host"
             )
-        return ModelError(f"Ollama is not running at {self.address}. Start it, or run `ibid setup`.")
+        return ModelError(
+            f"Ollama is not running at {self.address}. Start it, or run `ibid setup`.", "not-set-up"
+        )
 
     def broke_off(self) -> ModelError:
         return ModelError(
-            f"Ollama at {self.address} stopped before it finished. Try again, or run `ibid doctor`."
+            f"Ollama at {self.address} stopped before it finished. Try again, or run `ibid doctor`.",
+            "unexplained",
         )
 
     def _options(self, timeout: httpx.Timeout) -> Json:
@@ -156,7 +165,8 @@ class Server:
             raise tls_fault(error, self.address) or self.not_running() from error
         except httpx.TimeoutException as error:
             raise ModelError(
-                f"Ollama at {self.address} did not reply in time. Restart it, or choose a smaller model."
+                f"Ollama at {self.address} did not reply in time. Restart it, or choose a smaller model.",
+                "model-failed",
             ) from error
         except httpx.HTTPError as error:
             raise self.broke_off() from error
@@ -170,14 +180,18 @@ class Server:
             self.token or self.url.startswith("https:") or not is_loopback(self.url)
         ):
             cure = "Ask for a valid token" if self.token else f"Set {TOKEN_VARIABLE} or `ollama_token_file`"
-            raise AccessError(f"The server at {self.address} refuses access (HTTP {status}). {cure}.")
+            raise AccessError(
+                f"The server at {self.address} refuses access (HTTP {status}). {cure}.", "bad-token"
+            )
         if isinstance(value, dict) and "error" in value:
             # A proxy may quote the request's headers, and this message goes into the trace.
             reason = str(value["error"])
             raise RefusedError(reason.replace(self.token, "…") if self.token else reason, status)
         if not isinstance(value, dict) or status >= 300:
             raise ModelError(
-                f"The server at {self.address} does not reply like Ollama (HTTP {status}). Check OLLAMA_HOST."
+                f"The server at {self.address} does not reply like Ollama (HTTP {status}). "
+                "Check OLLAMA_HOST.",
+                "bad-host",
             )
         return value
 

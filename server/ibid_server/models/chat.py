@@ -101,5 +101,8 @@ class ChatModel:
                 "Shorten the question or the selection, or raise `context_tokens`."
             )
         if error.status == 404:
-            return ModelError(f"Ollama no longer has the model {self.name}. Run `ibid setup` to download it.")
-        return ModelError(str(error))
+            return ModelError(
+                f"Ollama no longer has the model {self.name}. Run `ibid setup` to download it.",
+                "model-missing",
+            )
+        return ModelError(str(error), error.code)

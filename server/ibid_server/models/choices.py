@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field, replace
 
 from ibid_server.config import Settings
-from ibid_server.errors import ModelError
+from ibid_server.errors import ModelError, Notice
 from ibid_server.models.api import Server
 from ibid_server.models.catalogue import OFFERS, Offer, suited_model
 from ibid_server.models.locate import available_server, find_server
@@ -21,6 +21,7 @@ class Models:
     models: list[InstalledModel] = field(default_factory=list)
     current: str | None = None
     error: str | None = None
+    problems: list[Notice] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def installed_models(settings: Settings) -> Models:
                 models.append(InstalledModel(model.name, entry.get("size", 0)))
         return Models(models, chat_model(server, settings).name)
     except ModelError as error:
-        return Models(models, error=str(error))
+        return Models(models, error=str(error), problems=[error.notice] if error.code else [])
 
 
 def choices(settings: Settings) -> list[Choice]:

@@ -35,7 +35,9 @@ class Packages:
             raise _failure(error) from error
         if program := program_in([prefix / "bin", prefix / "Library" / "bin", prefix / "Scripts"]):
             return program
-        raise ModelError(f"The Ollama in {prefix} is incomplete. Delete that folder and run `ibid setup`.")
+        raise ModelError(
+            f"The Ollama in {prefix} is incomplete. Delete that folder and run `ibid setup`.", "not-set-up"
+        )
 
     async def _install(self, prefix: Path, progress: Progress) -> None:
         """Reports at intervals, because a report is where a front end can cancel."""
@@ -61,5 +63,6 @@ def find_packages(spec: str | None = None) -> Packages:
 def _failure(error: Exception) -> ModelError:
     return ModelError(
         f"Ollama cannot be installed from conda-forge: {one_line(error).rstrip('.')}. "
-        "Check the network and the disk, or install it from https://ollama.com, then run `ibid setup`."
+        "Check the network and the disk, or install it from https://ollama.com, then run `ibid setup`.",
+        "not-set-up",
     )

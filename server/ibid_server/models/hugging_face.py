@@ -148,5 +148,6 @@ def _explained(name: str) -> Iterator[None]:
     except Exception as error:  # the hub raises its own errors, its HTTP library's and the system's
         raise ModelError(
             f"{one_line(name)} cannot be fetched from Hugging Face: {one_line(error).rstrip('.')}. "
-            "Check the name, the network and the disk, then run `ibid setup` again."
+            "Check the name, the network and the disk, then run `ibid setup` again.",
+            "not-set-up",
         ) from error

@@ -23,7 +23,7 @@ def find_server(settings: Settings) -> Server:
         return server
     if installed_program():
         raise _usual_server().not_running()
-    raise ModelError("Ollama is not installed. Run `ibid setup` to install it with a model.")
+    raise ModelError("Ollama is not installed. Run `ibid setup` to install it with a model.", "not-set-up")
 
 
 def available_server(settings: Settings) -> Server | None:
@@ -66,7 +66,8 @@ def _named_server(settings: Settings) -> Server:
         raise server.not_running()
     raise ModelError(
         f"Ollama is not running at {server.address}. "
-        "Start it, or unset OLLAMA_HOST (the `ollama_host` setting) and run `ibid setup`."
+        "Start it, or unset OLLAMA_HOST (the `ollama_host` setting) and run `ibid setup`.",
+        "bad-host",
     )
 
 

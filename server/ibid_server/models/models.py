@@ -50,7 +50,8 @@ def chat_model(server: Server, settings: Settings) -> Model:
         kind = "an embedding model" if "embedding" in model.capabilities else "not a chat model"
         raise ModelError(
             f"{model.name} is {kind} and cannot write answers. "
-            f"Set `model` to a chat model, such as {DEFAULT_MODEL}."
+            f"Set `model` to a chat model, such as {DEFAULT_MODEL}.",
+            "not-a-chat-model",
         )
     return model
 
@@ -61,7 +62,8 @@ def embedding_model(server: Server, settings: Settings, name: str) -> Model:
     if model.capabilities and "embedding" not in model.capabilities:
         raise ModelError(
             f"{model.name} is a chat model, not an embedding model. "
-            'Set `embedder` to "minilm", or to one such as "ollama:nomic-embed-text".'
+            'Set `embedder` to "minilm", or to one such as "ollama:nomic-embed-text".',
+            "not-an-embedder",
         )
     return model
 
@@ -76,7 +78,8 @@ def _installed_by_setup(server: Server, settings: Settings) -> str:
             return name
     raise MissingModelError(
         f"Ollama at {server.address} does not have the model {suited_model()}. "
-        "Run `ibid setup`, or set `model` to one that it has."
+        "Run `ibid setup`, or set `model` to one that it has.",
+        "model-missing",
     )
 
 
@@ -87,7 +90,8 @@ def _described(server: Server, settings: Settings, name: str) -> Model:
         _require_remote_allowed(shown, settings)
     if entry is None:
         raise MissingModelError(
-            f"Ollama at {server.address} does not have the model {shown}. Run `ibid setup` to download it."
+            f"Ollama at {server.address} does not have the model {shown}. Run `ibid setup` to download it.",
+            "model-missing",
         )
     details = server.request("POST", "/api/show", {"model": entry["name"]})
     if details.get("remote_host"):

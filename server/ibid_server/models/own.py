@@ -72,7 +72,7 @@ class OwnOllama:
         with self._locked():
             state = self._read()
             if state is None:
-                raise ModelError("ibid's own Ollama is not set up. Run `ibid setup`.")
+                raise ModelError("ibid's own Ollama is not set up. Run `ibid setup`.", "not-set-up")
             if _process(state) is None:
                 state = self._spawn(replace(state, port=_free_port()))
                 self._write(state)
@@ -135,7 +135,9 @@ class OwnOllama:
         except Timeout as error:
             raise ModelError("Another ibid is still starting Ollama. Try again later.") from error
         except OSError as error:
-            raise ModelError(f"ibid's own Ollama cannot run: {error}. Run `ibid doctor`.") from error
+            raise ModelError(
+                f"ibid's own Ollama cannot run: {error}. Run `ibid doctor`.", "unexplained"
+            ) from error
 
     def _read(self) -> _State | None:
         match read_record(self._file, VERSION):

@@ -152,7 +152,8 @@ class Setup:
             except RefusedError as error:
                 raise ModelError(
                     f"{one_line(name)} cannot be pulled: {error.reason}. "
-                    "Check its name and the network, then run `ibid setup` again."
+                    "Check its name and the network, then run `ibid setup` again.",
+                    "not-set-up",
                 ) from error
 
         server = available_server(self._settings)
@@ -219,7 +220,7 @@ def _only_setup() -> Iterator[None]:
         data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         lock.acquire()
     except Timeout as error:
-        raise ModelError("Another `ibid setup` is running. Wait for it to finish.") from error
+        raise ModelError("Another `ibid setup` is running. Wait for it to finish.", "not-set-up") from error
     except OSError as error:
         raise ModelError(f"ibid cannot write to {data_folder()}: {error}. Set IBID_HOME.") from error
     try:
