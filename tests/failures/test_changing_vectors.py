@@ -50,9 +50,11 @@ def test_touches_branches_and_renamed_folders_embed_only_new_text(root, flags, s
 
 
 def test_an_index_from_another_chunker_is_rebuilt(root, flags, scripted_ollama, monkeypatch):
+    assert embedded_by_a_start(root, flags, scripted_ollama)
     with Engine([root], flags=flags) as engine:
         old = {file.revision for file in engine.retriever().corpus.snapshot.files}
-    monkeypatch.setattr(database, "_rows_version", lambda: "another")
+    monkeypatch.setattr(database, "FORMAT_VERSION", database.FORMAT_VERSION + 1)
+    assert embedded_by_a_start(root, flags, scripted_ollama) == []
     with Engine([root], flags=flags) as engine:
         new = {file.revision for file in engine.retriever().corpus.snapshot.files}
     assert len(new) == len(old) == 2 and new.isdisjoint(old)

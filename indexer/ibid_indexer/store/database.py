@@ -22,23 +22,11 @@ from ibid_indexer.store.lance import lancedb
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
+# Raise it when a file's rows or the tables' columns change, by our code or by a parser's new version.
+# Every index is then built again, with its vectors from the cache. `test_version.py` says when it is due.
+FORMAT_VERSION = 2
 FORMAT_FILE = "format.json"
 SILENT_SECONDS = 2
-_PACKAGE = Path(__file__).parent.parent
-# Any change to these changes what a file's rows are, so their hash stands in for a version number.
-_ROW_MAKERS = (
-    "chunking/**/*.py",
-    "chunking/**/*.scm",
-    "discovery/read*.py",
-    "documents/**/*.py",
-    "history/*.py",
-    "store/schema.py",
-    "store/vectors.py",
-    "rows.py",
-    "terms.py",
-    "text.py",
-)
 _DISK_FAULTS = ("no space left", "quota", "permission denied", "read-only file system", "not enough space")
 
 
@@ -61,7 +49,7 @@ class Database:
     def __init__(self, folder: Path, root: Path, config: IndexConfig) -> None:
         self.folder = folder
         # An older ibid that is still running, or one with other settings, has tables of its own.
-        self._tables = folder / "tables" / f"{FORMAT_VERSION}-{_rows_version()}-{config.index_secrets:d}"
+        self._tables = folder / "tables" / f"{FORMAT_VERSION}-{config.index_secrets:d}"
         self._format = {"version": FORMAT_VERSION, "root": str(root.resolve())}
         self._has_run = False
         self.turn = threading.Lock()
@@ -201,8 +189,3 @@ def _lance_faults() -> Iterator[None]:
         if fault := next((fault for fault in _DISK_FAULTS if fault in str(error).lower()), None):
             raise OSError(fault) from error
         raise DamagedError(str(error)) from error
-
-
-def _rows_version() -> str:
-    sources = sorted(file for pattern in _ROW_MAKERS for file in _PACKAGE.glob(pattern))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sources)).hexdigest()[:16]
