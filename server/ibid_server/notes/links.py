@@ -4,12 +4,16 @@ import html
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt
 
+from ibid_indexer.history import commit_id
+from ibid_server.anchors.format import Trait, parse_anchor
+from ibid_server.errors import UsageError
 from ibid_server.types import Span
 
 SCHEME = "ibid:"
@@ -29,9 +33,8 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n\w[\w-]*:.*?\n---[ \t]*(?=\r?\n|\Z)",
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|[#?]|$|.*\{[{%]")
 _LINES = re.compile(r"L([0-9]{1,9})(?:[C,][0-9]+)?(?:-L?([0-9]{1,9})(?:[C,][0-9]+)?)?")
 _PAGE = re.compile(r"page=([0-9]{1,9})")
-_PLACE_LABEL = re.compile(
-    r"(`?)(?:[^`\n]*(?::[0-9]+(?:-[0-9]+)?|, (?:page|cell) [0-9]+)|commit (?:\S+:)?[0-9a-f]{7,})\1"
-)
+_SOURCE = r"(?:(?P<source>\w[\w.-]*):)??"
+_ENDING = r"(?::(?P<first>[0-9]{1,9})(?:-(?P<last>[0-9]{1,9}))?|, (?:page|cell) (?P<page>[0-9]{1,9}))"
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 
@@ -50,19 +53,43 @@ class Link:
 
     @property
     def names_its_place(self) -> bool:
-        return bool(_PLACE_LABEL.fullmatch(self.label))
+        return self._place_in_label() is not None
 
     def file(self, note_file: Path, root: Path) -> Path:
         base = root if self.path.startswith("/") else note_file.parent
         return Path(os.path.normpath(base / self.path.lstrip("/")))
 
-    def pointed_at(self, place: str, target: str, anchor: str) -> str:
+    def pointed_at(self, place: Span, target: str, anchor: str) -> str:
         """The link's new text. A label that the author wrote stays."""
         if self.is_definition:
             return f'[{self.label}]: {target} "{SCHEME}{anchor}"'
-        ticked = self.label.startswith("`") and "`" not in place
-        label = (f"`{place}`" if ticked else escaped_label(place)) if self.names_its_place else self.label
-        return link_text(label, target, anchor)
+        if not (old := self._place_in_label()):
+            return link_text(self.label, target, anchor)
+        label = replace(place, source=old["source"]).label
+        ticked = self.label.startswith("`") and "`" not in label
+        return link_text(f"`{label}`" if ticked else escaped_label(label), target, anchor)
+
+    def _place_in_label(self) -> re.Match[str] | None:
+        """None unless the whole label is the place that the link's target or its anchor gives."""
+        paths, ranges, has_pages = [self.path], [self.lines], self.page is not None
+        with suppress(UsageError):
+            anchor = parse_anchor(self.anchor or "")
+            paths.append(anchor.path)
+            ranges.append((anchor.start_line, anchor.end_line))
+            has_pages = Trait.DERIVED in anchor.traits
+        label = self.label[1:-1] if re.fullmatch("`[^`]+`", self.label) else unescaped(self.label)
+        if commit := commit_id(paths[-1]):
+            found = re.fullmatch(f"commit {_SOURCE}(?P<hash>[0-9a-f]{{7,}})", label)
+            return found if found and commit.startswith(found["hash"]) else None
+        # A label may leave out the path's first folders.
+        tails = (
+            " ".join(path.split()).split("/", n)[-1] for path in paths for n in range(path.count("/") + 1)
+        )
+        if not (found := re.fullmatch(f"{_SOURCE}(?:{'|'.join(map(re.escape, tails))}){_ENDING}", label)):
+            return None
+        if found["page"]:
+            return found if has_pages and self.page in (None, int(found["page"])) else None
+        return found if (int(found["first"]), int(found["last"] or found["first"])) in ranges else None
 
 
 def find_links(text: str) -> list[Link]:

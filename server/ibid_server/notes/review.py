@@ -39,7 +39,7 @@ class Review:
         if not (now := stale.now) or not now.source:
             return None
         target = link_target(file_of(now.span), now.span, self.note_file)
-        return stale.link.pointed_at(now.span.label, target, self.locator.renewed(now))
+        return stale.link.pointed_at(now.span, target, self.locator.renewed(now))
 
     def _anchored(self, link: Link, spelled: str) -> Stale | None:
         try:

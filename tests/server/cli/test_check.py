@@ -52,6 +52,26 @@ def test_fix_updates_a_moved_link_and_nothing_else(note, encoding, mark, end):
     assert stat.S_IMODE(note.stat().st_mode) == mode
 
 
+OWN_LABELS = ["agreed on Monday at 10:30", "ISO 8601:2004", "Refund policy, page 4", "commit 9ba124e"]
+OWN_LABELS += ["see pay.py:1-5", "repay.py:1-5", "pay.py:4", "pay.py, page 4", "`John 3:16`"]
+
+
+@pytest.mark.parametrize(
+    ("label", "fixed"),
+    [
+        *((label, label) for label in OWN_LABELS),
+        ("pay.py:1-5", "pay.py:2-6"),
+        ("`pay.py:1-5`", "`pay.py:2-6`"),
+        ("TODO:pay.py:1-5", "TODO:pay.py:2-6"),
+    ],
+)
+def test_fix_changes_a_label_only_when_it_is_the_link_s_old_place(note, label, fixed):
+    note.write_text(note.read_text("utf-8").replace("[pay.py:1-5]", f"[{label}]"), "utf-8")
+    (note.parent / "pay.py").write_text(f"import ledger\n{PAY}")
+    check(note.parent, "--fix", note)
+    assert f"[{fixed}](pay.py#L2-L6 " in note.read_text("utf-8")
+
+
 def test_fix_leaves_changed_lines_to_the_author(note):
     before = note.read_bytes()
     (note.parent / "pay.py").write_text(PAY.replace("credit", "debit"))
