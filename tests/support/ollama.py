@@ -17,7 +17,7 @@ from ibid_server.models.own import OwnOllama
 from ibid_server.models.progress import silent
 
 CACHE = Path(__file__).parents[2] / ".cache" / "ollama"
-CPU_BUILD = "ollama * cpu*"
+CPU_BUILD = f"{conda.SPEC} cpu*"
 CHAT_REPO = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 

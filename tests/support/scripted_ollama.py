@@ -42,6 +42,7 @@ class ScriptedOllama(ThreadingHTTPServer):
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.host = f"127.0.0.1:{self.server_port}"
+        self.version = "0.24.0"
         self.model = DEFAULT_MODEL
         self.models: dict[str, dict] = {}
         self.requests: list[tuple[str, dict]] = []
@@ -75,7 +76,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         self.server.requests.append((self.path, {}))
         models = list(self.server.models.values())
-        self._send({"version": "0.24.0"} if self.path == "/api/version" else {"models": models})
+        self._send({"version": self.server.version} if self.path == "/api/version" else {"models": models})
 
     def do_HEAD(self) -> None:
         """Claims to have every blob, so that an import uploads nothing."""

@@ -1,4 +1,4 @@
-"""The chat models that setup offers, and which of them suits this machine."""
+"""The versions of Ollama and the chat models that setup offers, and which model suits this machine."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -6,6 +6,11 @@ from pathlib import Path
 
 import psutil
 
+OLDEST_VERSION = "0.17.1"
+"""The first that runs the default model."""
+FIRST_UNSUPPORTED_VERSION = "0.34"
+"""It refuses to quantise an imported GGUF file, as the fallback model needs."""
+SUPPORTED_VERSIONS = f"{OLDEST_VERSION} or later, before {FIRST_UNSUPPORTED_VERSION}"
 DEFAULT_MODEL = "qwen3.5:4b"
 FALLBACK_REPO = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 FALLBACK_MODEL = "ibid-smollm2-1.7b-instruct"

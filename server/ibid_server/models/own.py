@@ -51,6 +51,10 @@ class OwnOllama:
         state = self._read()
         return state is not None and Path(state.program).is_file()
 
+    def is_private(self) -> bool:
+        state = self._read()
+        return state is not None and state.private
+
     def files(self) -> list[Path]:
         """What ibid put in the folder, which under IBID_HOME can hold someone else's Ollama too."""
         state = self._read()

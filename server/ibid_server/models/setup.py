@@ -1,5 +1,6 @@
 """What `ibid setup` does, as steps that any front end can show, ask about and run."""
 
+import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,12 +13,19 @@ from ibid_server.config import Settings
 from ibid_server.errors import IbidError, ModelError
 from ibid_server.folders import config_file, data_folder
 from ibid_server.models.api import Json, RefusedError, Server, one_line
-from ibid_server.models.catalogue import FALLBACK_MODEL, FALLBACK_REPO, download_bytes, suited_model
+from ibid_server.models.catalogue import (
+    FALLBACK_MODEL,
+    FALLBACK_REPO,
+    FIRST_UNSUPPORTED_VERSION,
+    OLDEST_VERSION,
+    SUPPORTED_VERSIONS,
+    download_bytes,
+    suited_model,
+)
 from ibid_server.models.conda import Packages, find_packages
 from ibid_server.models.downloads import note_download
 from ibid_server.models.hugging_face import Repository, find_repository, is_imported
 from ibid_server.models.jobs import run_job
-from ibid_server.models.leftovers import remove_leftovers
 from ibid_server.models.locate import available_server, find_server, installed_program
 from ibid_server.models.models import (
     MissingModelError,
@@ -77,14 +85,14 @@ class Setup:
             if available_server(self._settings) is None:
                 yield self._server_step()
             server = find_server(self._settings)
+            self._check_version(server)
             yield from self._model_steps(server)
-            if server.own:
-                remove_leftovers(self._own.store)
             yield from self._embedder_steps(server)
 
     def preview(self) -> list[Step]:
         """The steps that a run would take if none fails. They are to be shown, and not run."""
         if server := available_server(self._settings):
+            self._check_version(server)
             return [*self._model_steps(server), *self._embedder_steps(server)]
         return [self._server_step(), *self._model_steps(None), *self._embedder_steps(None)]
 
@@ -105,6 +113,17 @@ class Setup:
         if self.needs_setting():
             notices.append(f'To use it, set `model = "{model}"` in {config_file()}, or set IBID_MODEL.')
         return Ready(server.address, server.own, model, self._settings.embedder, notices)
+
+    def _check_version(self, server: Server) -> None:
+        """A newer Ollama is not refused, because it updates itself and most of ibid works with it."""
+        version = server.version() or ""
+        found = f"Ollama at {server.address} has version {version}, and ibid supports {SUPPORTED_VERSIONS}."
+        if _numbers(version) >= _numbers(FIRST_UNSUPPORTED_VERSION):
+            notice = f"{found} An import from Hugging Face may fail: pull a model instead."
+            self.notices = list(dict.fromkeys([*self.notices, notice]))
+        # A build from source calls itself 0.0.0.
+        elif (0, 0, 0) < _numbers(version) < _numbers(OLDEST_VERSION):
+            raise ModelError(f"{found} Upgrade it, then run `ibid setup` again.")
 
     def _server_step(self) -> Step:
         if program := installed_program():
@@ -172,8 +191,11 @@ class Setup:
         if repository.download_bytes == repository.total_bytes:
             note_download(repository.name)
         repository.import_into(server, progress)
-        if not server.own:
-            self.notices.append("Restart Ollama to free the disk space that the import used.")
+        # Only Ollama knows which files of its store are in use, and it spares those of the last hour.
+        restart = (
+            "run `ibid setup --stop`" if server.own and self._own.is_private() else "restart your Ollama"
+        )
+        self.notices.append(f"To free the disk space that the import used, {restart} in an hour or later.")
 
     def _embedder_steps(self, server: Server | None) -> Iterator[Step]:
         kind, _, name = self._settings.embedder.partition(":")
@@ -187,6 +209,10 @@ class Setup:
             return chat_model(find_server(self._usual), self._usual).name
         except ModelError:
             return None
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall("[0-9]{1,9}", version)[:3]))
 
 
 def _lacks(find: Callable[[], object]) -> bool:
@@ -214,7 +240,7 @@ def _pull(server: Server, name: str, progress: Progress) -> None:
 
 @contextmanager
 def _only_setup() -> Iterator[None]:
-    """A second setup would take the first one's half-made model for leftovers."""
+    """Two setups would install into one folder, and stop each other's server."""
     lock = FileLock(data_folder() / "setup.lock", timeout=SECONDS_FOR_OTHER, thread_local=False)
     try:
         data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)

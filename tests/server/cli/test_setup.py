@@ -4,6 +4,7 @@ from importlib import import_module
 import pytest
 from click.testing import CliRunner
 from filelock import FileLock
+from support.disk import write
 from support.ollama import CHAT_REPO, ollama_program
 from support.scripted_ollama import DIE, Refusal
 
@@ -52,6 +53,27 @@ def test_a_bare_machine_gets_ollama_and_a_model_that_outlast_a_restart(setup, ba
     assert (again.stdout, again.stderr) == (first.stdout, "")
     assert setup("--stop").stdout == "Stopped ibid's own Ollama.\n"
     assert chat_model(find_server(Settings()), Settings()).name == IMPORTED
+
+
+def test_setup_deletes_nothing_in_a_store_whose_layout_it_does_not_know(setup, bare_machine):
+    bare_machine.adopt(ollama_program(), private=True)
+    bare_machine.start()
+    weights = f"blobs/sha256-{'a' * 64}"
+    write(bare_machine.store, {weights: "weights", "manifests-v2/ollama.com/library/mine/latest": "{}"})
+    assert setup("--yes", *IMPORT).exit_code == 0
+    assert (bare_machine.store / weights).read_text() == "weights"
+
+
+@pytest.mark.parametrize(
+    ("version", "exit_code", "is_named"),
+    [("0.9.6", 1, True), ("0.17.0", 1, True), ("0.34.0-rc1", 0, True), ("1.0.0", 0, True)]
+    + [(version, 0, False) for version in ("0.17.1", "0.33.12", "0.0.0")],
+)
+def test_an_old_ollama_is_refused_and_a_new_one_named(setup, empty, version, exit_code, is_named):
+    empty.version = version
+    result = setup("--yes")
+    assert (result.exit_code, bool(pulled(empty))) == (exit_code, not exit_code)
+    assert (f"version {version}, and ibid supports 0.17.1 or later" in result.output) == is_named
 
 
 def test_an_installed_ollama_is_started_with_the_users_store(setup, bare_machine, monkeypatch, tmp_path):
