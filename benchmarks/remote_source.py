@@ -2,6 +2,18 @@
 
 The store is built in FOLDER once, and copied to a SeaweedFS on loopback for each run. The client is a
 fresh process with the whole engine and the real embedder.
+
+Scaled on paper to 100 million chunks, with the sizes of Django's publication; none of this is measured:
+
+- The store takes 77 GB of vectors, 92 GB of text and terms, and 27 GB for each of its two indexes. Embedding
+  takes 180 core-hours and writing 10, which divide among the repositories' CI jobs.
+- A query reads 160 partitions of about 2,048 chunks, 110 MB, and the client caches 400 MB. If the probes grow
+  with the square root of the size, the same recall takes 1 GB a query, or 9 s at 1 Gbit/s.
+- The full-text index's table of lengths and ids, 12 bytes a chunk, takes 1.2 GB of the client's memory.
+- A publication is built in memory and rewritten whole, so there would be about 100, each searched every time.
+
+So an answer within a second would need a query server beside the bucket, with the 54 GB of indexes in memory
+or on NVMe. ibid has none: split such a corpus into sources, and attach those that a workspace needs.
 """
 
 import json

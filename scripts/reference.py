@@ -62,7 +62,11 @@ def _options(command: click.Command) -> Iterator[str]:
     filtered = isinstance(command, FilteredCommand)
     for option in command.params:
         is_filter = filtered and str(option.name).removeprefix("not_") in KEYS
-        if isinstance(option, click.Option) and option.name not in _COMMON_OPTIONS and not is_filter:
+        if (
+            isinstance(option, click.Option)
+            and option.name not in _COMMON_OPTIONS
+            and not (is_filter or option.hidden)
+        ):
             yield f"[{max(option.opts, key=len)}]"
     if filtered:
         yield "[FILTERS]"

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2034
 # Sourced by the other scripts. Each need_* function finds a tool, or installs it, and names it in a variable.
+# Tools go into .venv/ and .cache/. Only pip and Chromium come from apt-get, as root; CHROMIUM names another.
 # Written for the bash 3.2 that macOS has.
 set -euo pipefail
 

@@ -1,4 +1,4 @@
-"""An anchor's fields, and its spelling. docs/citations.md describes both."""
+"""An anchor's fields, and its spelling. docs/reference.md outlines both."""
 
 import base64
 import re

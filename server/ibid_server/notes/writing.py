@@ -1,4 +1,4 @@
-"""An answer as a note. docs/citations.md describes the format."""
+"""An answer as a note. docs/reference.md describes the format."""
 
 import re
 from collections.abc import Mapping

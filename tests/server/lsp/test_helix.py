@@ -1,4 +1,4 @@
-"""Real Helix on a pseudo-terminal, with the configuration that docs/clients.md gives."""
+"""Real Helix on a pseudo-terminal, with the configuration that docs/guide.md gives."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from support.disk import repository, write
 from support.lsp import IBID
 from support.terminal import Terminal
 
-DOCS = Path(__file__).parents[3] / "docs" / "clients.md"
+DOCS = Path(__file__).parents[3] / "docs" / "guide.md"
 FAR_BELOW = "\n" * 25 + "UNQUOTED = 1\n"
 FILES = {
     "pay.py": 'def refund(order):\n    """Gives the money back."""\n    return order.total\n' + FAR_BELOW,

@@ -1,4 +1,4 @@
-"""Real headless Neovim, with the configuration that docs/clients.md gives."""
+"""Real headless Neovim, with the configuration that docs/guide.md gives."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from support.conda import program
 from support.disk import repository
 from support.lsp import IBID, eventually
 
-DOCS = Path(__file__).parents[3] / "docs" / "clients.md"
+DOCS = Path(__file__).parents[3] / "docs" / "guide.md"
 FILES = {
     "pay.py": '\n\ndef refund(order):\n    """Gives the money back."""\n    return order.total\n',
     "shop.py": "from pay import refund\n\n\ndef cancel(order):\n    return refund(order)\n",
