@@ -50,7 +50,8 @@ def test_a_bare_machine_gets_ollama_and_a_model_that_outlast_a_restart(setup, ba
     assert (first.exit_code, "from conda-forge" in first.stderr) == (0, True)
     assert sum(blob.stat().st_size for blob in (bare_machine.store / "blobs").iterdir()) < 300_000_000
     again = setup(*IMPORT)
-    assert (again.stdout, again.stderr) == (first.stdout, "")
+    freeing = "To free the disk space that the import used, run `ibid setup --stop` in an hour or later.\n"
+    assert (again.stdout + freeing, again.stderr) == (first.stdout, "")
     assert setup("--stop").stdout == "Stopped ibid's own Ollama.\n"
     assert chat_model(find_server(Settings()), Settings()).name == IMPORTED
 
