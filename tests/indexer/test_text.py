@@ -5,7 +5,7 @@ import struct
 import pytest
 
 from ibid_indexer.errors import SkippedError
-from ibid_indexer.text import decode, split_lines
+from ibid_indexer.text import decode, encoding_of, split_lines
 
 
 @pytest.mark.parametrize(
@@ -16,12 +16,38 @@ def test_every_encoding_gives_the_same_text(encoding):
     assert decode(text.encode(encoding)) == text
 
 
+LEGACY = {
+    "gbk": "订单退回后三天内退款。",
+    "shift_jis": "注文が返品されたら三日以内に返金します。",
+    "cp1251": "Деньги возвращаются в течение трёх дней.",
+    "cp1252": "Le remboursement a lieu dès que la commande est reçue.",
+    "cp1250": "Pieniądze są zwracane w ciągu trzech dni od złożenia wniosku.",
+    "euc_kr": "주문이 반품되면 사흘 안에 환불합니다.",
+}
+
+
+@pytest.mark.parametrize("encoding", LEGACY)
+@pytest.mark.parametrize("lines_above", [0, 30_000])
+def test_a_legacy_encoding_is_read_wherever_its_first_letter_stands(encoding, lines_above):
+    text = "total = 0\n" * lines_above + f"# {LEGACY[encoding]}\ndef refund(order): ...\n"
+    data = text.encode(encoding)
+    assert decode(data).splitlines()[-2] == f"# {LEGACY[encoding]}"
+    assert text.encode(encoding_of(data)) == data
+
+
+@pytest.mark.parametrize(
+    "text", ["", "é", "# coding: latin-1\nname = 'é'\n", "%PDF-1.4 opens a PDF.\n", "GIF89a", "a\ufffd\n"]
+)
+def test_valid_utf8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode()) == text
+
+
 def test_a_big_endian_mark_is_obeyed():
     assert decode(codecs.BOM_UTF16_BE + "笔记".encode("utf-16-be")) == "笔记"
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-@pytest.mark.parametrize("text", ["Возврат денег\n", "# 退款\n订单一退回就退款。\n", "word"])
+@pytest.mark.parametrize("text", ["Возврат денег\n", "# 退款\n订单一退回就退款。\n", "words"])
 def test_utf16_without_a_mark_is_read_in_any_script(text, encoding):
     assert decode(text.encode(encoding)) == text
 
