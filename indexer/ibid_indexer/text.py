@@ -10,8 +10,9 @@ _CONTROL = bytes([*range(0x01, 0x07), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
 _SAMPLE_CHARACTERS = 8192
 _MAX_CONTROL_SHARE = 0.05
 _LONGEST_UNBROKEN_RUN = 200
-# chardet weighs only a file's start, whatever `max_bytes` is, and code may be plain ASCII for pages.
-_LONG_ASCII_RUN = re.compile(rb"(?<![\t\n\r -~])([\t\n\r -~]{1024})[\t\n\r -~]+")
+# Among lines of plain code, chardet takes a few Russian or Chinese comments for Windows-1252, whatever
+# `max_bytes` is. It takes a colour or a closing Ctrl-Z for a sign of binary data.
+_NO_EVIDENCE = re.compile(rb"^(?!.*(?:coding|charset))[\t\r -~]*\n|\x1b\[[\d;]*m|\x1a\Z", re.MULTILINE)
 
 
 def split_lines(text: str) -> list[str]:
@@ -39,7 +40,7 @@ def encoding_of(data: bytes) -> str:
     import chardet
 
     found = chardet.detect(
-        _LONG_ASCII_RUN.sub(rb"\1", data),
+        _NO_EVIDENCE.sub(b"", data),
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=len(data),
         prefer_superset=True,
@@ -51,7 +52,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def _is_utf8(data: bytes) -> bool:
-    """chardet takes a coloured log for binary, and UTF-8 with one stray byte for Windows-1251."""
+    """chardet takes UTF-8 with one stray byte for Windows-1251, and ten times as long over plain code."""
     valid = data.decode("utf-8", "ignore")
     stray = len(data) - len(valid.encode())
     return b"\0" not in data and stray <= len(valid) - len(valid.encode("ascii", "ignore"))

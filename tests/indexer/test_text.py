@@ -74,6 +74,11 @@ def test_binary_data_is_refused(data):
         decode(data)
 
 
+@pytest.mark.parametrize("text", ["\x1b[31méchec\x1b[0m de la connexion\n", "Le café est prêt.\r\n\x1a"])
+def test_colours_and_ctrl_z_do_not_make_windows_text_binary(text):
+    assert decode(text.encode("cp1252")) == text
+
+
 def test_a_coloured_log_is_text():
     assert decode(b"\x1b[31mfail\x1b[0m\n" * 9) == "\x1b[31mfail\x1b[0m\n" * 9
 

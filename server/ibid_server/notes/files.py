@@ -8,18 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ibid_indexer.errors import SkippedError
-from ibid_indexer.text import decode
+from ibid_indexer.text import decode, encoding_of
 from ibid_server.errors import IbidError
 from ibid_server.limits import MOST_CHECKED_CHARS
 
 MOST_BYTES = 4 * MOST_CHECKED_CHARS + 4
-_WIDE = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-_ENCODINGS = (
-    ("utf-8", b""),
-    ("utf-8", codecs.BOM_UTF8),
-    ("cp1252", b""),
-    *((name, mark) for name in _WIDE for mark in ("\ufeff".encode(name), b"")),
-)
+# Python's UTF-16 and UTF-32 write one byte order only.
+_MARKED = (("utf-8", codecs.BOM_UTF8), ("utf-16-be", codecs.BOM_UTF16_BE), ("utf-32-be", codecs.BOM_UTF32_BE))
 
 
 @dataclass(frozen=True)
@@ -61,7 +56,7 @@ class NoteFile:
         return NoteFile.of(self.name, data)
 
     def _encoded(self, text: str) -> bytes:
-        for encoding, mark in _ENCODINGS:
+        for encoding, mark in ((encoding_of(self.data), b""), *_MARKED):
             if mark + self.text.encode(encoding, "replace") == self.data:
                 # Markdown reads a character reference as the character that the encoding lacks.
                 return mark + text.encode(encoding, "xmlcharrefreplace")
