@@ -33,9 +33,8 @@ from support import s3
 
 from ibid_indexer.embedding.minilm import MiniLM
 from ibid_indexer.share import catalog, publishing, tables
-from ibid_indexer.share.reading import Reader
+from ibid_indexer.share.reading import Reader, new_session
 from ibid_indexer.share.storage import Storage
-from ibid_indexer.share.visit import new_session
 from ibid_server.engine.remotes import CANDIDATES
 
 NAME, QUESTIONS, NEAREST = "synthetic", 100, 10

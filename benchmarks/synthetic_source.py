@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from ibid_indexer.embedding.minilm import REPOSITORY, MiniLM
 from ibid_indexer.embedding.onnx import model_file
-from ibid_indexer.share import published, tables
+from ibid_indexer.share import published_rows, tables
 from ibid_indexer.terms import terms
 
 TOPICS, TOPIC_WORDS, VOCABULARY = 2000, 10, 12_000
@@ -48,7 +48,7 @@ class Subject:
             topics = random.integers(0, TOPICS, (len(rows) // CHUNKS_A_FILE, 2)).repeat(CHUNKS_A_FILE, axis=0)
             columns = _places(name, rows) | self._texts(topics, random)
             columns["vector"] = tables.vector_column(_vectors(centres, topics, random))
-            yield pa.table(columns, published.schema(centres.shape[1]))
+            yield pa.table(columns, published_rows.schema(centres.shape[1]))
 
     def _texts(self, topics: np.ndarray, random: np.random.Generator) -> dict[str, pa.Array]:
         shape = (len(topics), LINES_A_CHUNK * WORDS_A_LINE)

@@ -149,12 +149,13 @@ def _source(source: Source) -> str:
 
 
 def _published_in(source: Source) -> str:
+    from ibid_indexer.share.reading import TimedRead
     from ibid_indexer.share.storage import Storage
-    from ibid_indexer.share.visit import Visit
 
     try:
-        visit = Visit(Storage(source.location, source.options), None, lambda reader: len(reader.publications))
-        return f"remote, {visit.result():,} published"
+        storage = Storage(source.location, source.options)
+        read = TimedRead(storage, None, lambda reader: len(reader.publications))
+        return f"remote, {read.result():,} published"
     except IbidError as error:
         raise IbidError(f"The source {source.name} cannot be searched. {error}") from error
 

@@ -10,7 +10,7 @@ import lancedb
 import pytest
 from support.team import BILLING
 
-from ibid_indexer.share import published, visit
+from ibid_indexer.share import published_rows, reading
 from ibid_indexer.share.reading import Reader
 
 ROW = {"path": "a/b.py", "language": "python", "about": "", "start_line": 1, "end_line": 1, "gap": ""}
@@ -81,9 +81,9 @@ def test_a_damaged_newer_or_missing_store_is_named(user, store):
     ],
 )
 def test_a_row_that_no_publisher_would_write_is_refused(change):
-    assert published.extracted([ROW]).rows
+    assert published_rows.extracted([ROW]).rows
     with pytest.raises(ValueError):
-        published.extracted([ROW | change])
+        published_rows.extracted([ROW | change])
 
 
 @pytest.mark.slow
@@ -92,10 +92,10 @@ def test_a_source_that_answers_too_late_is_used_again_afterwards(user, store, mo
     ann, gate, search = user(folder="web"), threading.Event(), Reader.by_terms
     ann.ibid("source", "add", "team", store)
     monkeypatch.setattr(Reader, "by_terms", lambda *arguments: gate.wait() and search(*arguments))
-    monkeypatch.setattr(visit, "SECONDS", 0.01)
+    monkeypatch.setattr(reading, "TIMEOUT_SECONDS", 0.01)
     others = set(threading.enumerate())
     assert "did not answer" in searched(ann)
-    monkeypatch.setattr(visit, "SECONDS", 200)
+    monkeypatch.setattr(reading, "TIMEOUT_SECONDS", 200)
     gate.set()
     for thread in [one for one in set(threading.enumerate()) - others if one.name == "ibid-remote"]:
         thread.join()

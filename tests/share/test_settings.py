@@ -6,8 +6,7 @@ import pytest
 from support.s3 import keys_of
 
 from ibid_indexer.errors import IbidError
-from ibid_indexer.share.options import parse_options
-from ibid_indexer.share.s3 import storage_options
+from ibid_indexer.share.options import parse_options, s3_settings
 from ibid_indexer.share.storage import Storage
 
 LOCAL = {"endpoint": "http://127.0.0.1:1", "region": "us-east-1"}
@@ -16,36 +15,36 @@ LOCAL = {"endpoint": "http://127.0.0.1:1", "region": "us-east-1"}
 def test_without_keys_nothing_is_tried_and_instance_metadata_is_off(monkeypatch):
     monkeypatch.delenv("AWS_EC2_METADATA_DISABLED")
     with pytest.raises(IbidError, match="no S3 keys in the environment"):
-        storage_options(LOCAL)
+        s3_settings(LOCAL)
     assert os.environ["AWS_EC2_METADATA_DISABLED"] == "true"
 
 
 def test_a_profile_gets_its_own_keys_and_not_the_environments_token(monkeypatch):
     for name, value in (keys_of("other") | {"aws_session_token": "others-token"}).items():
         monkeypatch.setenv(name.upper(), value)
-    assert storage_options(LOCAL)["aws_session_token"] == "others-token"
+    assert s3_settings(LOCAL)["aws_session_token"] == "others-token"
     assert (
-        storage_options(LOCAL | {"profile": "ann"}).items()
+        s3_settings(LOCAL | {"profile": "ann"}).items()
         >= (keys_of("ann") | {"aws_session_token": ""}).items()
     )
-    assert storage_options(LOCAL | {"credentials": "none"})["aws_skip_signature"] == "true"
+    assert s3_settings(LOCAL | {"credentials": "none"})["aws_skip_signature"] == "true"
     with pytest.raises(IbidError, match="no S3 keys in the AWS profile eve"):
-        storage_options(LOCAL | {"profile": "eve"})
+        s3_settings(LOCAL | {"profile": "eve"})
 
 
 def test_a_broken_credentials_file_is_not_quoted(tmp_path):
     (tmp_path / "credentials").write_text("swordfish\n")
     with pytest.raises(IbidError, match="is not an INI file") as error:
-        storage_options(LOCAL)
+        s3_settings(LOCAL)
     assert "swordfish" not in str(error.value)
 
 
 def test_plain_http_beyond_loopback_has_to_be_asked_for():
     options = {"endpoint": "http://s3.invalid", "profile": "ann"}
     with pytest.raises(IbidError, match="not encrypted"):
-        storage_options(options)
-    assert storage_options(options | {"allow_http": "true"})["allow_http"] == "true"
-    assert storage_options(options | {"endpoint": "https://s3.invalid"})["allow_http"] == "false"
+        s3_settings(options)
+    assert s3_settings(options | {"allow_http": "true"})["allow_http"] == "true"
+    assert s3_settings(options | {"endpoint": "https://s3.invalid"})["allow_http"] == "false"
 
 
 def test_encryption_settings_pass_through():
@@ -53,10 +52,7 @@ def test_encryption_settings_pass_through():
         parse_options(["profile=ann", "sse=aws:kms", "sse_kms_key_id=alias/ibid", "sse_bucket_key=true"])
     )
     expected = {"aws_server_side_encryption": "aws:kms", "aws_sse_kms_key_id": "alias/ibid"}
-    assert (
-        storage_options(LOCAL | options).items()
-        >= (expected | {"aws_sse_bucket_key_enabled": "true"}).items()
-    )
+    assert s3_settings(LOCAL | options).items() >= (expected | {"aws_sse_bucket_key_enabled": "true"}).items()
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ibid_indexer.errors import IbidError
-from ibid_indexer.share import catalog, published, tables
+from ibid_indexer.share import catalog, published_rows, tables
 from ibid_indexer.share.catalog import Publication
-from ibid_indexer.share.outgoing import Outgoing
-from ibid_indexer.share.published import Row
+from ibid_indexer.share.published_rows import Row
+from ibid_indexer.share.shareable import ShareableFiles
 from ibid_indexer.share.storage import Storage
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_indexer.sync.index import Index
@@ -22,7 +22,7 @@ ROWS_A_PARTITION = 2048
 RQ_BITS = 5
 
 
-def publish(index: Index, storage: Storage, name: str, files: Outgoing) -> Publication:
+def publish(index: Index, storage: Storage, name: str, files: ShareableFiles) -> Publication:
     """The index should have its vectors. A chunk without one is found by its words."""
     vectors, snapshot = index.stored_vectors(), index.snapshot
     numbers = [
@@ -76,7 +76,7 @@ def _batches(
     keys: list[bytes] = []
     written = 0
     for number in numbers:
-        rows += published.file_rows(snapshot, number, name, written + len(rows))
+        rows += published_rows.file_rows(snapshot, number, name, written + len(rows))
         keys += map(snapshot.key, snapshot.rows_of_file(number))
         if len(rows) >= ROWS_A_BATCH or number == numbers[-1]:
             yield _batch(rows, keys, vectors)
@@ -84,9 +84,11 @@ def _batches(
 
 
 def _batch(rows: list[Row], keys: list[bytes], vectors: pa.Table | None) -> pa.Table:
-    batch = pa.Table.from_pylist(rows, published.schema(0))
+    batch = pa.Table.from_pylist(rows, published_rows.schema(0))
     if not vectors:
         return batch
     places = pc.index_in(pa.array(keys, vectors["key"].type), vectors["key"].combine_chunks())
     matrix = tables.matrix_of(vectors["vector"].take(places))
-    return pa.table([*batch.columns, tables.vector_column(matrix)], schema=published.schema(matrix.shape[1]))
+    return pa.table(
+        [*batch.columns, tables.vector_column(matrix)], schema=published_rows.schema(matrix.shape[1])
+    )

@@ -1,22 +1,27 @@
-"""Searches a store's publications where they lie, and fetches the files that may answer a query."""
+"""Searches a store's publications where they lie, and fetches what may answer a query, within a deadline."""
 
 import threading
+import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from concurrent.futures import wait
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
 
 from ibid_indexer.embedding import Matrix
-from ibid_indexer.share import published, tables
-from ibid_indexer.share.catalog import Publication
-from ibid_indexer.share.published import Row
+from ibid_indexer.errors import IbidError
+from ibid_indexer.share import published_rows, tables
+from ibid_indexer.share.catalog import Publication, publications
+from ibid_indexer.share.published_rows import Row
+from ibid_indexer.share.storage import Storage
 from ibid_indexer.share.threads import each, started
 from ibid_indexer.store import schema
+from ibid_indexer.store.lance import lancedb
 from ibid_indexer.store.segment import Segment
 from ibid_indexer.store.snapshot import Part
 from ibid_indexer.types import Metadata
@@ -28,6 +33,11 @@ REMOTE_ROOT = Path("/ibid-remote").absolute()
 PROBES = 160
 WHOLE_FILE_ROWS = 80
 ROWS_AROUND = 6
+T = TypeVar("T")
+
+TIMEOUT_SECONDS = 5.0
+INDEX_CACHE_BYTES = 400 << 20
+METADATA_CACHE_BYTES = 48 << 20
 
 
 class Match(NamedTuple):
@@ -97,10 +107,12 @@ class Reader:
         if publication is None:
             return None
         found = self._table(publication).search().where(col("path") == path).limit(None)
-        if not (rows := found.select(["row", *published.CONTENT]).to_arrow().sort_by("row").to_pylist()):
+        if not (rows := found.select(["row", *published_rows.CONTENT]).to_arrow().sort_by("row").to_pylist()):
             return None
-        metadata = published.metadata_of(rows[0])
-        return RemoteFile(published.text_of(rows), str(rows[0]["language"]), publication.commit, metadata)
+        metadata = published_rows.metadata_of(rows[0])
+        return RemoteFile(
+            published_rows.text_of(rows), str(rows[0]["language"]), publication.commit, metadata
+        )
 
     def _table(self, publication: Publication) -> Any:
         with self._lock:
@@ -109,26 +121,26 @@ class Reader:
 
     def _part(self, source: str, publication: Publication, wanted: Iterable[int], embedder: str) -> Part:
         with_vectors = bool(embedder) and publication.embedder == embedder
-        columns = [*published.PLACE, *published.CONTENT, *(["vector"] if with_vectors else [])]
+        columns = [*published_rows.PLACE, *published_rows.CONTENT, *(["vector"] if with_vectors else [])]
         table = (
             self._table(publication).take_offsets(sorted(wanted)).select(columns).to_arrow().sort_by("row")
         )
         files: dict[int, list[Row]] = defaultdict(list)
-        for row in table.select(["first_row", *published.CONTENT]).to_pylist():
+        for row in table.select(["first_row", *published_rows.CONTENT]).to_pylist():
             files[row["first_row"]].append(row)
-        chunks = schema.chunks_table(list(enumerate(map(published.extracted, files.values()), 1)))
+        chunks = schema.chunks_table(list(enumerate(map(published_rows.extracted, files.values()), 1)))
         segment = Segment(REMOTE_ROOT / source, chunks, source, publication.commit, remote=True)
         return Part.of(segment, _vectors(chunks, table) if with_vectors else None)
 
 
 def _opened(database: Any, publication: Publication) -> Any:
-    if (table := tables.open_table(database, publication.table, published.KIND)) is None:
+    if (table := tables.open_table(database, publication.table, published_rows.KIND)) is None:
         raise ValueError(f"the table of {publication.name} is missing")
     return table
 
 
 def _matches(publication: Publication, query: Any, score: str, sign: int) -> list[Match]:
-    rows = query.select([*published.PLACE, score]).to_arrow().to_pylist()
+    rows = query.select([*published_rows.PLACE, score]).to_arrow().to_pylist()
     return [
         Match(publication, row["row"], row["first_row"], row["file_rows"], sign * row[score]) for row in rows
     ]
@@ -149,3 +161,53 @@ def _vectors(chunks: pa.Table, table: pa.Table) -> pa.Table:
     matrix = tables.matrix_of(table["vector"])
     good = np.flatnonzero(tables.sound(matrix))
     return schema.vectors_table(chunks["key"].take(good).to_pylist(), matrix[good])
+
+
+class LateError(IbidError):
+    """The store has not answered yet."""
+
+
+def new_session() -> Any:
+    """Keeps the parts of stores' indexes that requests have read, in memory only."""
+    return lancedb().Session(INDEX_CACHE_BYTES, METADATA_CACHE_BYTES)
+
+
+class TimedRead(Generic[T]):
+    """One request's work on one store.
+
+    It starts at once, in a thread that neither the request nor the end of the process waits out.
+    """
+
+    def __init__(self, storage: Storage, session: Any, work: Callable[[Reader], T]) -> None:
+        self._storage, self._session, self._work = storage, session, work
+        self._seconds = float(storage.options.get("timeout", TIMEOUT_SECONDS))
+        self._began = time.monotonic()
+        self._future = started(self._run)
+
+    def result(self, patience: float = 1.0) -> T:
+        """Waits for that share of the store's `timeout`, counted from the start."""
+        seconds = self._seconds * patience
+        if not wait([self._future], max(self._began + seconds - time.monotonic(), 0)).done:
+            raise LateError(
+                f"{self._storage.url} did not answer in {seconds:g} s. "
+                "Check the network, or raise the option `timeout`."
+            )
+        return self._future.result()
+
+    def when_over(self, call: Callable[[BaseException | None], None]) -> None:
+        self._future.add_done_callback(lambda future: call(future.exception()))
+
+    def _run(self) -> T:
+        with self._storage.opened(self._session) as database:
+            return self._read(database)
+
+    def _read(self, database: Any) -> T:
+        """Republishing deletes the table that a reader may be in, so that reader starts again."""
+        current = publications(database)
+        while True:
+            try:
+                return self._work(Reader(database, current.values()))
+            except (OSError, RuntimeError, ValueError):
+                before, current = current, publications(database)
+                if before == current or time.monotonic() > self._began + self._seconds:
+                    raise

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ibid_indexer.errors import IbidError
-from ibid_indexer.share import s3
-from ibid_indexer.share.options import checked_options
+from ibid_indexer.share.options import checked_options, s3_settings
 from ibid_indexer.store.lance import lancedb
 
 CATALOG = "catalog"
@@ -46,7 +45,7 @@ class Storage:
     @contextmanager
     def opened(self, session: Any = None, writing: bool = False) -> Iterator[Any]:
         """A LanceDB connection. Nothing is remembered between two, unless they share a `session`."""
-        settings = s3.storage_options(self.options) if self.on_s3 else {}
+        settings = s3_settings(self.options) if self.on_s3 else {}
         try:
             # Connecting makes the folder, which would hide a typing error or a disk that is not mounted.
             if not (self.on_s3 or writing or Path(self.url).is_dir()):

@@ -19,7 +19,7 @@ from ibid_indexer.store.snapshot import Snapshot
 from ibid_indexer.store.store import Store
 from ibid_indexer.store.vector_cache import VectorCache
 from ibid_indexer.sync.backlog import Backlog
-from ibid_indexer.sync.filling import most_wanted, vectors_for
+from ibid_indexer.sync.missing_vectors import most_wanted, vectors_for
 from ibid_indexer.sync.overlay import Overlay
 from ibid_indexer.sync.pool import Pool
 from ibid_indexer.sync.records import is_current, record_of

@@ -7,11 +7,10 @@ from itertools import compress, zip_longest
 from typing import Any
 
 from ibid_indexer.embedding import Embedder, Matrix
-from ibid_indexer.share.published import query_terms
-from ibid_indexer.share.reading import Match, Reader, RemoteFile
+from ibid_indexer.share.published_rows import query_terms
+from ibid_indexer.share.reading import LateError, Match, Reader, RemoteFile, TimedRead, new_session
 from ibid_indexer.share.storage import DeniedError, Storage
 from ibid_indexer.share.threads import started
-from ibid_indexer.share.visit import LateError, Visit, new_session
 from ibid_indexer.store.snapshot import Part, Snapshot
 from ibid_indexer.terms import terms
 from ibid_server.corpus.corpus import Corpus
@@ -45,7 +44,7 @@ class Remotes:
     def __init__(self) -> None:
         self._session: Any = None
         self._faults: dict[Source, BaseException] = {}
-        """What went wrong with each source whose last visit failed."""
+        """What went wrong with each source whose last read failed."""
         self._late: set[Source] = set()
         """The sources that still owe a reply. They are not asked again meanwhile."""
 
@@ -57,8 +56,8 @@ class Remotes:
         if not sources:
             return [], []
         wanted = _wanted(query, filters, embedder)
-        visits = [self._visit(source, wanted) for source in sources]
-        results = list(map(self._result, sources, visits))
+        reads = [self._start_read(source, wanted) for source in sources]
+        results = list(map(self._result, sources, reads))
         return [part for parts, _ in results for part in parts], [one for _, some in results for one in some]
 
     def permitted(self, question: Question, sources: Sequence[Source]) -> Question:
@@ -67,7 +66,7 @@ class Remotes:
             return question
         return replace(question, history=tuple(turn for turn in question.history if turn.role == "user"))
 
-    def _visit(self, source: Source, wanted: _Wanted) -> Visit[Fetched] | None:
+    def _start_read(self, source: Source, wanted: _Wanted) -> TimedRead[Fetched] | None:
         if source in self._late:
             return None
         try:
@@ -76,21 +75,21 @@ class Remotes:
             self._note(source, error)
             return None
         session = self._session = self._session or new_session()
-        return Visit(storage, session, lambda reader: _search(reader, source.name, wanted))
+        return TimedRead(storage, session, lambda reader: _search(reader, source.name, wanted))
 
-    def _result(self, source: Source, visit: Visit[Fetched] | None) -> Fetched:
+    def _result(self, source: Source, read: TimedRead[Fetched] | None) -> Fetched:
         fault = self._faults.get(source)
         try:
-            if visit:
+            if read:
                 was_down = fault and not isinstance(fault, DeniedError)
-                found = visit.result(PATIENCE_AFTER_A_FAULT if was_down else 1.0)
+                found = read.result(PATIENCE_AFTER_A_FAULT if was_down else 1.0)
                 self._note(source, None)
                 return found
         except LateError as error:
-            assert visit
+            assert read
             fault = self._faults.setdefault(source, error)
             self._late.add(source)
-            visit.when_over(lambda outcome: self._note(source, outcome))
+            read.when_over(lambda outcome: self._note(source, outcome))
         except IbidError as error:
             fault = error
             self._note(source, error)
@@ -111,7 +110,8 @@ def read_remote(sources: Sequence[Source], name: str, path: str) -> RemoteFile |
         raise IbidError(
             f"No remote source is named {name!r}. Attach it with `ibid source add`.", "unknown-source"
         )
-    return Visit(Storage(source.location, source.options), None, lambda reader: reader.file(path)).result()
+    storage = Storage(source.location, source.options)
+    return TimedRead(storage, None, lambda reader: reader.file(path)).result()
 
 
 def _wanted(query: str, filters: Sequence[str], embedder: Embedder | None) -> _Wanted:

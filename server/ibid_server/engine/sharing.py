@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ibid_indexer.share import catalog, publishing, vectors
 from ibid_indexer.share.catalog import Publication
-from ibid_indexer.share.outgoing import Outgoing, outgoing, sync_wholly
+from ibid_indexer.share.shareable import ShareableFiles, shareable_files, sync_wholly
 from ibid_indexer.share.storage import Storage
 from ibid_indexer.sync.index import OnProgress
 from ibid_server.engine.facade import Engine
@@ -42,10 +42,10 @@ class Published:
 def push(engine: Engine, storage: Storage, uncommitted: bool, on_progress: OnProgress) -> Pushed:
     """Pulls first, so that a fresh CI machine embeds only what is new."""
     folder = _own_folder(engine)
-    files = outgoing(folder.index, uncommitted, on_progress)
+    files = shareable_files(folder.index, uncommitted, on_progress)
     vectors.pull(folder.index, storage, must_exist=False)
     _embed(folder, on_progress)
-    files = outgoing(folder.index, uncommitted, on_progress)
+    files = shareable_files(folder.index, uncommitted, on_progress)
     return Pushed(vectors.push(folder.index, storage, files.paths), sorted(files.changed + files.untracked))
 
 
@@ -64,12 +64,12 @@ def publish(
 ) -> Published:
     folder = _own_folder(engine)
     name = Publication(name or folder.index.root.name).name
-    _unchanged(outgoing(folder.index, uncommitted, on_progress))
+    _unchanged(shareable_files(folder.index, uncommitted, on_progress))
     # A wrong address or key is worth knowing before an hour of embedding.
     with storage.opened(writing=True) as database:
         catalog.begin(database, Publication(name))
     _embed(folder, on_progress)
-    files = _unchanged(outgoing(folder.index, uncommitted, on_progress))
+    files = _unchanged(shareable_files(folder.index, uncommitted, on_progress))
     return _published(publishing.publish(folder.index, storage, name, files), list(files.untracked))
 
 
@@ -99,7 +99,7 @@ def _embed(folder: Folder, on_progress: OnProgress) -> None:
         raise folder.embedding_error.as_error()
 
 
-def _unchanged(files: Outgoing) -> Outgoing:
+def _unchanged(files: ShareableFiles) -> ShareableFiles:
     if files.changed:
         others = f" and {len(files.changed) - 1:,} more" if len(files.changed) > 1 else ""
         raise IbidError(

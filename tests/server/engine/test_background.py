@@ -5,7 +5,7 @@ import pytest
 from support.disk import write
 from support.lsp import eventually
 
-from ibid_indexer.sync import backlog, filling
+from ibid_indexer.sync import backlog, missing_vectors
 from ibid_server.engine import Engine
 from ibid_server.errors import UsageError
 from ibid_server.types import Turn
@@ -88,7 +88,7 @@ def test_open_files_are_embedded_first_and_then_the_newest(workspace):
         path: it._replace(mtime_ns=10**18 * (path == "new.py")) for path, it in index._store.records.items()
     }
     ws.engine.edited(ws.root / "open.py", "b = 1\n")
-    order = filling.most_wanted(index.snapshot, records, index.open_paths)
+    order = missing_vectors.most_wanted(index.snapshot, records, index.open_paths)
     assert [index.snapshot.file(row).path for row in order] == ["open.py", "new.py", "old.py"]
 
 

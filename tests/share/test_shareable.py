@@ -5,7 +5,7 @@ from support.disk import commit, git, repository, write
 
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.errors import IbidError
-from ibid_indexer.share.outgoing import outgoing
+from ibid_indexer.share.shareable import shareable_files
 from ibid_indexer.sync.index import Index
 
 
@@ -14,7 +14,7 @@ def leaving(tmp_path):
     def judge(root, uncommitted=False, **config):
         index = Index(root, IndexConfig(**config), tmp_path / "cache", None)
         try:
-            return outgoing(index, uncommitted)
+            return shareable_files(index, uncommitted)
         finally:
             index.close()
 

@@ -13,7 +13,7 @@ _LFS_POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 
 
 
 @dataclass(frozen=True)
-class Outgoing:
+class ShareableFiles:
     commit: str
     """Empty when the files are shared as they are."""
     paths: frozenset[str]
@@ -21,7 +21,9 @@ class Outgoing:
     untracked: tuple[str, ...] = ()
 
 
-def outgoing(index: Index, uncommitted: bool, on_progress: OnProgress = lambda _: None) -> Outgoing:
+def shareable_files(
+    index: Index, uncommitted: bool, on_progress: OnProgress = lambda _: None
+) -> ShareableFiles:
     """Brings the index up to date, so that the verdicts are about the text that it holds."""
     if index.policy.config.index_secrets:
         raise IbidError("`index_secrets` is on, so the index may hold keys. Turn it off to share anything.")
@@ -29,13 +31,15 @@ def outgoing(index: Index, uncommitted: bool, on_progress: OnProgress = lambda _
     sync_wholly(index, on_progress)
     paths = sorted(before.keys() - index.skipped.keys())
     if uncommitted or (top := enclosing_repository(index.root)) is None:
-        return Outgoing("", frozenset(paths))
+        return ShareableFiles("", frozenset(paths))
     commit, blobs = _head(top, index.root)
     same = {path for path in paths if path in blobs and _is_blob(index.root / path, blobs[path])}
     after = index.policy.scan().files
     same = {path for path in same if before[path] == after.get(path)}
     changed = tuple(path for path in paths if path in blobs and path not in same)
-    return Outgoing(commit, frozenset(same), changed, tuple(path for path in paths if path not in blobs))
+    return ShareableFiles(
+        commit, frozenset(same), changed, tuple(path for path in paths if path not in blobs)
+    )
 
 
 def sync_wholly(index: Index, on_progress: OnProgress) -> None:

@@ -21,7 +21,7 @@ IDLE_SECONDS = 5.0
 LEAST_RETRY_SECONDS, RETRY_SECONDS = 3.0, 30.0
 
 
-class Keeper:
+class BackgroundUpdater:
     def __init__(self, index: Index, on_change: Callable[[], None]) -> None:
         """`on_change` is called, on any thread, whenever the public attributes or the index may differ."""
         self._index, self._on_change = index, on_change
@@ -31,7 +31,8 @@ class Keeper:
         self._syncing = self._stopped = self._paused = self._rebuilding = self._caught_up_once = False
         self._pauses, self._last_sync = 0, 0.0
         self._threads = [
-            threading.Thread(target=work, daemon=True) for work in (self._sync_on, self._fill_in)
+            threading.Thread(target=work, daemon=True)
+            for work in (self._follow_changes, self._read_and_embed)
         ]
         self.searchable = False
         """Whether the whole folder has been indexed once."""
@@ -113,7 +114,7 @@ class Keeper:
         with self._state:
             return bool(self._state.wait_for(lambda: self._stopped or condition(), seconds))
 
-    def _sync_on(self) -> None:
+    def _follow_changes(self) -> None:
         self._watcher.start()
         while not self._stopped:
             time.sleep(GATHER_SECONDS)
@@ -144,7 +145,7 @@ class Keeper:
         self.progress = progress
         self._on_change()
 
-    def _fill_in(self) -> None:
+    def _read_and_embed(self) -> None:
         while self._wait_for(lambda: self._may_read() or self._may_embed()) and not self._stopped:
             if self._may_read():
                 self._reduce_backlog()
