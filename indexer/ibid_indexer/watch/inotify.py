@@ -7,6 +7,7 @@ The layer below it, used here, does neither.
 import errno
 import itertools
 import os
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +21,6 @@ from watchdog.observers.inotify_c import (
 )
 
 from ibid_indexer.watch.events import Cancel, Sink
-from ibid_indexer.watch.unfinished import Unfinished
 
 _WRITES = Mask(
     InotifyConstants.IN_MODIFY
@@ -34,6 +34,7 @@ _WRITES = Mask(
     | InotifyConstants.IN_DONT_FOLLOW
     | InotifyConstants.IN_EXCL_UNLINK
 )
+SECONDS_BETWEEN_REPORTS = 3.0
 
 
 class InotifyEvents:
@@ -42,13 +43,13 @@ class InotifyEvents:
     def __init__(self, root: Path, sink: Sink) -> None:
         self._root = root
         self._sink = sink
-        self._unfinished = Unfinished(sink)
+        self._unclosed = _UnclosedFiles(sink)
         self._ids = itertools.count()
         self._inotify = InotifyFD()
         self._inotify.start()
 
     def watch(self, folder: Path) -> Cancel | None:
-        listener = _Listener(folder, self._root, self._sink, self._unfinished)
+        listener = _Listener(folder, self._root, self._sink, self._unclosed)
         id_ = CallbackId(next(self._ids))
         try:
             descriptor = self._inotify.add_callback(os.fsencode(folder), _WRITES, listener, id_)
@@ -65,7 +66,7 @@ class InotifyEvents:
     def close(self) -> None:
         self._inotify.stop()
         self._inotify.join()
-        self._unfinished.close()
+        self._unclosed.close()
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,10 +74,10 @@ class _Listener:
     folder: Path
     root: Path
     sink: Sink
-    unfinished: Unfinished
+    unclosed: "_UnclosedFiles"
 
     def on_event(self, event: InotifyEvent) -> None:
-        note = self.unfinished.add if event.is_modify else self.unfinished.finish
+        note = self.unclosed.add if event.is_modify else self.unclosed.finish
         note(self.folder / os.fsdecode(event.name))
 
     def on_watch_deleted(self, wd: WatchDescriptor) -> None:
@@ -87,3 +88,40 @@ class _Listener:
 
     def on_events_lost(self) -> None:
         self.sink(self.root)
+
+
+class _UnclosedFiles:
+    """Files that are being written and stay open, as a log does.
+
+    They are reported together now and then, since reading one again for each write would keep a core busy.
+    """
+
+    def __init__(self, sink: Sink) -> None:
+        self._sink = sink
+        self._paths: set[Path] = set()
+        self._timer: threading.Timer | None = None
+        self._lock = threading.Lock()
+
+    def add(self, path: Path) -> None:
+        with self._lock:
+            self._paths.add(path)
+            if self._timer is None:
+                self._timer = threading.Timer(SECONDS_BETWEEN_REPORTS, self._report)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def finish(self, path: Path) -> None:
+        with self._lock:
+            self._paths.discard(path)
+        self._sink(path)
+
+    def close(self) -> None:
+        if timer := self._timer:
+            timer.cancel()
+            timer.join()
+
+    def _report(self) -> None:
+        with self._lock:
+            paths, self._paths, self._timer = self._paths, set(), None
+        for path in paths:
+            self._sink(path)

@@ -3,21 +3,27 @@
 import contextlib
 import errno
 import logging
+import re
 import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
 from time import thread_time
 
+import psutil
+
 from ibid_indexer.discovery import Policy
 from ibid_indexer.errors import Code, IbidError
-from ibid_indexer.watch.coverage import Coverage
 from ibid_indexer.watch.events import EventSource, Sink
-from ibid_indexer.watch.mounts import network_file_system
+from ibid_indexer.watch.folder_watches import FolderWatches
 
 _MOST_CPU_SHARE = 0.05
 _LIMITS = {errno.ENOSPC: "fs.inotify.max_user_watches", errno.EMFILE: "fs.inotify.max_user_instances"}
 _log = logging.getLogger(__name__)
+_NETWORK_KINDS = re.compile(
+    r"nfs4?|cifs|smb3|smbfs|afpfs|afs|ceph|lustre|gpfs|webdav|davfs|9p|drvfs|vboxsf|prl_fs"
+    r"|fuse\.(sshfs|rclone|glusterfs|s3fs|gcsfuse|gvfsd-fuse|vmhgfs-fuse)"
+)
 
 
 def native_events(root: Path, sink: Sink) -> EventSource:
@@ -46,7 +52,7 @@ class Watcher:
         self._poll_seconds = poll_seconds
         self._open_events = open_events
         self._source: EventSource | None = None
-        self._coverage: Coverage | None = None
+        self._watches: FolderWatches | None = None
         self._events: set[Path] = set()
         self._fault: str | None = None
         self.fault_code: Code | None = None
@@ -66,7 +72,7 @@ class Watcher:
             if kind := network_file_system(root):
                 raise IbidError(f"the folder is on a network mount ({kind}). A local disk updates at once")
             self._source = self._open_events(root, self._note)
-            self._coverage = Coverage(self._policy, self._source)
+            self._watches = FolderWatches(self._policy, self._source)
         except Exception as error:
             self._fall_back(error)
         self._thread.start()
@@ -92,18 +98,18 @@ class Watcher:
 
     def _wait(self, must_return: bool) -> set[Path] | None:
         """The events since the last call, or None when it is time to stop."""
-        polls = must_return or self._coverage is None or self._coverage.needs_polling
+        polls = must_return or self._watches is None or self._watches.needs_polling
         with self._wake:
             self._wake.wait_for(lambda: self._events or self._stopping, self._poll_seconds if polls else None)
             events, self._events = self._events, set()
             return None if self._stopping else events
 
     def _changes(self, events: set[Path]) -> set[str]:
-        if self._coverage is None:
+        if self._watches is None:
             self._pace()
             return {""}
         try:
-            return self._coverage.changes(events)
+            return self._watches.changes(events)
         except Exception as error:
             self._fall_back(error)
             return {""}
@@ -128,7 +134,7 @@ class Watcher:
         self._fault = _cause_and_cure(error)
         self.fault_code = error.code if isinstance(error, IbidError) else None
         _log.warning(self.notice, exc_info=None if isinstance(error, IbidError | OSError) else error)
-        self._coverage = None
+        self._watches = None
         self._close_source()
 
     def _close_source(self) -> None:
@@ -149,3 +155,14 @@ def _cause_and_cure(error: Exception) -> str:
             "or list large folders in .ibidignore, then restart ibid"
         )
     return f"watching failed ({error}). Restart ibid to try again"
+
+
+def network_file_system(folder: Path) -> str | None:
+    """The kind that this resolved path is on, if any. What other machines change there causes no events."""
+    if sys.platform == "win32":
+        # Resolving turns a mapped drive into its UNC path.
+        return "network share" if folder.drive.startswith("\\\\") else None
+    mounts = psutil.disk_partitions(all=True)
+    holding = {Path(one.mountpoint): one.fstype for one in mounts if folder.is_relative_to(one.mountpoint)}
+    kind = holding[max(holding)] if holding else ""
+    return kind if _NETWORK_KINDS.fullmatch(kind) else None

@@ -5,13 +5,14 @@ import shutil
 import threading
 from pathlib import Path
 
+import psutil
 import pytest
 from support.disk import commit, git, repository, write
 from watchdog.observers.inotify_c import InotifyConstants, InotifyEvent, InotifyFD
 
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.discovery import Policy
-from ibid_indexer.watch import Watcher, mounts, unfinished
+from ibid_indexer.watch import Watcher, inotify
 from ibid_indexer.watch.recursive import RecursiveEvents
 from ibid_indexer.watch.watcher import native_events
 
@@ -237,11 +238,11 @@ def test_ignored_and_installed_folders_cost_no_watch(root, watch):
 
 def test_a_log_that_stays_open_is_reported_now_and_then_and_when_it_is_closed(root, watch, monkeypatch):
     mirror = watch(write(root, {"app.log": ""}))
-    monkeypatch.setattr(unfinished, "SECONDS_BETWEEN_REPORTS", 0.05)
+    monkeypatch.setattr(inotify, "SECONDS_BETWEEN_REPORTS", 0.05)
     with (root / "app.log").open("ab", buffering=0) as log:
         log.write(b"started\n")
         assert mirror.take_report() == {"app.log"}
-        monkeypatch.setattr(unfinished, "SECONDS_BETWEEN_REPORTS", 600)
+        monkeypatch.setattr(inotify, "SECONDS_BETWEEN_REPORTS", 600)
         log.write(b"served\n")
         assert mirror.reports_so_far() == set()
     mirror.catch_up()
@@ -294,7 +295,7 @@ def test_a_later_failure_falls_back_to_polling(root, watch, monkeypatch, error, 
 def test_a_network_mount_is_polled(root, watch, monkeypatch, folder, polls):
     share = f"{root}/my\\040share"
     table = f"/dev/a / ext4 rw 0 0\nnas:/x {share} nfs4 rw 0 0\n/dev/b {share}/local ext4 rw 0 0\n"
-    monkeypatch.setattr(mounts, "MOUNT_TABLE", write(root, {"mounts": table}) / "mounts")
+    monkeypatch.setattr(psutil, "PROCFS_PATH", str(write(root / "proc", {"self/mounts": table})))
     notice = watch(write(root / folder, {})).watcher.notice
     assert ("network mount (nfs4)" in (notice or "")) == polls
 

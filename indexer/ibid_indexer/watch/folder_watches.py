@@ -15,7 +15,7 @@ from ibid_indexer.watch.rule_files import RuleFiles
 _ENTRIES_PER_INCLUDED_FILE = 3
 
 
-class Coverage:
+class FolderWatches:
     """A folder is watched before it is listed and reported after, so no change falls between the two."""
 
     def __init__(self, policy: Policy, source: EventSource) -> None:
