@@ -1,19 +1,25 @@
-"""Code to chunks, definitions and references, by its syntax tree."""
+"""Code to chunks, by its syntax tree: where a long section is cut, and what explains each piece."""
 
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from ibid_indexer.chunking import limits
-from ibid_indexer.chunking.contexts import Contexts
 from ibid_indexer.chunking.languages import Grammar
 from ibid_indexer.chunking.lines import Lines
-from ibid_indexer.chunking.preambles import Preambles
-from ibid_indexer.chunking.references import find_references
-from ibid_indexer.chunking.sections import find_sections
-from ibid_indexer.chunking.statements import statement_costs
-from ibid_indexer.chunking.symbols import Symbol, find_symbols
-from ibid_indexer.chunking.syntax import Syntax, parse
+from ibid_indexer.chunking.preambles import Preambles, summary
+from ibid_indexer.chunking.sections import Section, find_sections
+from ibid_indexer.chunking.symbols import Symbol, find_references, find_symbols
+from ibid_indexer.chunking.syntax import Syntax, last_row, parse
 from ibid_indexer.chunking.windows import to_chunks, windows
 from ibid_indexer.types import Chunk, ChunkedFile
+
+# In levels of nesting.
+_INSIDE_TEXT = 3
+_AFTER_A_HEADER = 20
+
+_BODIES = ("block", "body", "body_statement", "compound_statement", "_list")
+_TEXT = ("string", "comment", "heredoc", "text", "token_tree")
 
 
 def chunk_code(grammar: Grammar, lines: Lines) -> ChunkedFile:
@@ -28,9 +34,81 @@ def chunk_code(grammar: Grammar, lines: Lines) -> ChunkedFile:
 
 
 def _chunks(lines: Lines, syntax: Syntax, preambles: Preambles, symbols: list[Symbol]) -> Iterator[Chunk]:
-    contexts = Contexts(symbols, preambles.file_doc(symbols[0].first if symbols else lines.last + 1))
+    contexts = _Contexts(symbols, preambles.file_doc(symbols[0].first if symbols else lines.last + 1))
     for section in find_sections(lines, symbols):
         fits = lines.size(section.first, section.last) <= limits.MAX_CHUNK
-        costs = {} if fits else statement_costs(syntax, preambles, section.first, section.last)
+        costs = {} if fits else _statement_costs(syntax, preambles, section.first, section.last)
         for first, last in windows(lines, section.first, section.last, costs):
             yield from to_chunks(lines, first, last, section.scope, contexts.of(section, first, last))
+
+
+def _statement_costs(syntax: Syntax, preambles: Preambles, first: int, last: int) -> dict[int, int]:
+    """Where long code may be cut: the depth of each statement that starts a line between two rows."""
+    costs: dict[int, int] = {}
+    pending = [(syntax.root, 0)]
+    while pending:
+        node, depth = pending.pop()
+        children = _children_between(node, first, last)
+        for child in children:
+            row = child.start_point[0]
+            if row > node.start_point[0] and syntax.starts_line(child) and not preambles.ends_on(row - 1):
+                costs.setdefault(row, depth + _opening_cost(node, child))
+            # Not only nodes above the limit: a smaller one may not fit together with its header.
+            if child.end_byte - child.start_byte > limits.MAX_CHUNK // 2:
+                pending.append((child, depth + 1))
+        if _is_long_text(node):
+            rows = range(max(node.start_point[0] + 1, first), min(last_row(node), last) + 1)
+            costs.update({row: depth + _INSIDE_TEXT for row in rows if row not in costs})
+    return costs
+
+
+def _children_between(node: Node, first: int, last: int) -> list[Node]:
+    """Seeks rather than lists, because a class's thousand methods each ask for their own rows."""
+    cursor, children = node.walk(), []
+    more = cursor.goto_first_child_for_point((first, 0)) is not None
+    while more and (child := cursor.node) and child.start_point[0] <= last:
+        children.append(child)
+        more = cursor.goto_next_sibling()
+    return children
+
+
+def _opening_cost(node: Node, child: Node) -> int:
+    """A cut before a body, or before the first thing in it, parts it from its header."""
+    is_first = node.named_child_count > 0 and child == node.named_child(0)
+    return _AFTER_A_HEADER if is_first or child.type.endswith(_BODIES) else 0
+
+
+def _is_long_text(node: Node) -> bool:
+    is_text = not node.child_count or any(word in node.type for word in _TEXT)
+    return is_text and node.end_byte - node.start_byte > limits.MAX_CHUNK - limits.MIN_CHUNK
+
+
+class _Contexts:
+    """The sentence from elsewhere in a file that says what a chunk is part of."""
+
+    def __init__(self, symbols: list[Symbol], file_doc: tuple[int, str]) -> None:
+        # By path and not by nesting, so that a Go method or a Rust `impl` finds its type.
+        self._documented = {symbol.path: symbol for symbol in reversed(symbols) if symbol.definition.doc}
+        self._file_doc = file_doc
+        self._summaries: dict[str, str] = {}
+
+    def of(self, section: Section, first: int, last: int) -> str:
+        """The innermost summary that is not among the chunk's own rows."""
+        for row, doc in self._docs(section):
+            if doc and not first <= row <= last:
+                if doc not in self._summaries:
+                    self._summaries[doc] = summary(doc)
+                if self._summaries[doc]:
+                    return self._summaries[doc]
+        return ""
+
+    def _docs(self, section: Section) -> Iterator[tuple[int, str]]:
+        owner, length = section.owner, len(section.scope)
+        # Overloads share a path, so a definition answers for itself.
+        if owner and owner.path == section.scope and owner.definition.kind != "scope":
+            yield owner.doc_row, owner.definition.doc
+            length -= 1
+        for end in range(length, 0, -1):
+            if outer := self._documented.get(section.scope[:end]):
+                yield outer.doc_row, outer.definition.doc
+        yield self._file_doc

@@ -1,17 +1,33 @@
-"""The comments and decorators above a definition.
+"""The comments and decorators above a definition, and comments and docstrings as plain text.
 
 Grammars disagree on where these hang in the tree, so they are found by row.
 """
 
 import re
 from bisect import bisect_left
+from inspect import cleandoc
+from textwrap import dedent
 
 from tree_sitter import Node
 
-from ibid_indexer.chunking.documentation import from_comments, from_docstring, is_licence
+from ibid_indexer.chunking import limits
 from ibid_indexer.chunking.syntax import Syntax, last_row
 
 _BLANK_LINE = re.compile(rb"[ \t]*\n[ \t]*\n")
+_STRING = re.compile(r"[rRuU]?(\"\"\"|'''|\"|')(.*)\1", re.DOTALL)
+_LINE_MARKER = re.compile(r"^[ \t]*(?://[/!]*|#+[:!]?)", re.MULTILINE)
+_SUMMARY_TAG = re.compile(r"</?summary>")
+_MARGIN = re.compile(r"^[ \t]*\*+(?= |$)", re.MULTILINE)
+_NOT_PROSE = re.compile(
+    r"[ \t]*(?:[-=*/#~_+]{4,}\s*$|go:\w|\+build|eslint-|@ts-|prettier-|biome-"
+    r"|noqa|nolint|NOLINT|type: ignore|pylint:|rubocop:|shellcheck "
+    r"|frozen_string_literal|-\*-|clang-format|:nodoc:)"
+)
+_LICENCE = re.compile(r"copyright|\blicen[sc]ed?\b|spdx-|all rights reserved|\(c\) |©", re.IGNORECASE)
+_PARAGRAPH_END = re.compile(r"\n\s*\n|\n\s*(?:@\w|<(?:param|returns|remarks)\b)")
+_OPENING_TAG = re.compile(r"\s*(?:<p>|[@\\](?:brief|rst)\b|[@\\]file\b.*|#+ )?\s*")
+_INLINE_TAG = re.compile(r"\{@\w+ ?([^{}]*)\}")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.(?= )|。")
 
 
 class Preambles:
@@ -30,8 +46,8 @@ class Preambles:
             row = node.start_point[0]
             if node.start_byte in self._comments:
                 comments.append(self._syntax.text(node))
-        doc = from_comments(comments[::-1]) if comments else ""
-        return row, "" if row == 0 and is_licence(doc) else doc
+        doc = _from_comments(comments[::-1]) if comments else ""
+        return row, "" if row == 0 and _is_licence(doc) else doc
 
     def ends_on(self, row: int) -> bool:
         return row in self._ending_on
@@ -49,8 +65,8 @@ class Preambles:
         for node in self._syntax.captures["file_doc"]:
             return node.start_point[0], from_docstring(self._syntax.text(node))
         for row, comments in self._opening_comments().items():
-            doc = from_comments(comments)
-            if row < first_definition and doc and not is_licence(doc):
+            doc = _from_comments(comments)
+            if row < first_definition and doc and not _is_licence(doc):
                 return row, doc
         return 0, ""
 
@@ -63,7 +79,7 @@ class Preambles:
             return None
         source = self._syntax.source
         is_spaced = source.startswith(b"/**", node.start_byte) and _BLANK_LINE.match(source, node.end_byte)
-        return node if is_spaced and not is_licence(self._syntax.text(node)) else None
+        return node if is_spaced and not _is_licence(self._syntax.text(node)) else None
 
     def _opening_comments(self) -> dict[int, list[str]]:
         """Each block of comments above the first line of code, by its first row."""
@@ -89,3 +105,40 @@ class Preambles:
         """A shebang, or Rust's inner doc comment. In C, `//!` is Doxygen's and describes what follows."""
         shebang = node.start_byte == 0 and self._syntax.source.startswith(b"#!")
         return shebang or node.child_by_field_name("inner") is not None
+
+
+def from_docstring(literal: str) -> str:
+    found = _STRING.fullmatch(literal)
+    return cleandoc(found[2][: 2 * limits.MAX_DOC]).strip()[: limits.MAX_DOC] if found else ""
+
+
+def _from_comments(comments: list[str]) -> str:
+    text = "\n".join(map(_unmarked, comments))[: 2 * limits.MAX_DOC]
+    lines = _SUMMARY_TAG.sub("", text).split("\n")
+    prose = "\n".join(line.rstrip() for line in lines if not _NOT_PROSE.match(line))
+    return dedent(prose).strip()[: limits.MAX_DOC]
+
+
+def _is_licence(doc: str) -> bool:
+    return _LICENCE.search(doc) is not None
+
+
+def summary(doc: str) -> str:
+    """The opening sentence, on one line."""
+    text = _OPENING_TAG.sub("", _INLINE_TAG.sub(r"\1", doc), count=1)
+    if text.startswith("@"):
+        return ""
+    text = " ".join(_PARAGRAPH_END.split(text, maxsplit=1)[0].split())
+    if end := _SENTENCE_END.search(text):
+        text = text[: end.end()]
+    return text if len(text) <= limits.MAX_CONTEXT else text[: limits.MAX_CONTEXT].rsplit(" ", 1)[0]
+
+
+def _unmarked(comment: str) -> str:
+    comment = comment.rstrip()
+    if comment.startswith("/*"):
+        head, _, rest = comment[2:].removesuffix("*/").lstrip("*!").rstrip("*").partition("\n")
+        return f"{head.strip()}\n{dedent(_MARGIN.sub('', rest))}".strip("\n")
+    if comment.startswith("=begin"):
+        return comment.partition("\n")[2].removesuffix("=end")
+    return _LINE_MARKER.sub("", comment)

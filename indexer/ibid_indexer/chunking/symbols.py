@@ -1,19 +1,29 @@
-"""A file's definitions, nested, from its query's matches."""
+"""A file's definitions, nested, and the names that it uses, from its query's matches."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from ibid_indexer.chunking.documentation import from_docstring
-from ibid_indexer.chunking.names import declared, last_name, qualified_name
-from ibid_indexer.chunking.preambles import Preambles
-from ibid_indexer.chunking.signatures import signature
+from ibid_indexer.chunking import limits
+from ibid_indexer.chunking.names import declared, last_name, module_name, qualified_name
+from ibid_indexer.chunking.preambles import Preambles, from_docstring
 from ibid_indexer.chunking.syntax import Match, Syntax, last_row
-from ibid_indexer.types import FUNCTION_KINDS, Definition
+from ibid_indexer.types import FUNCTION_KINDS, Definition, Reference, ReferenceKind
 
 VALUES = frozenset({"constant", "variable", "field", "member", "property"})
 _TYPES = frozenset({"class", "struct", "union", "enum", "interface", "trait", "object", "scope"})
 _DEEPEST = 32
+_REFERENCE_CAPTURES: tuple[tuple[str, ReferenceKind, Callable[[str], str]], ...] = (
+    ("base", "base", last_name),
+    ("import", "import", last_name),
+    ("module", "import", module_name),
+    ("call", "call", last_name),
+    ("type", "type", last_name),
+)
+_KEYWORDS = re.compile(rb"[\w \t]*")
+_PADDING = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 
 
 @dataclass(slots=True, eq=False)
@@ -84,7 +94,7 @@ def _symbol(
     if "doc" in match:
         doc_row, doc = match["doc"][0].start_point[0], from_docstring(syntax.text(match["doc"][0])) or doc
     body = match["body"][0] if "body" in match else None
-    header = signature(syntax, preambles, node, body, kind in VALUES or kind == "type")
+    header = _signature(syntax, preambles, node, body, kind in VALUES or kind == "type")
     line = found.name.start_point[0] + 1
     definition = Definition(names[-1], kind, path[:-1], line, first + 1, last + 1, header, doc)
     return Symbol(definition, parent, path, first, last, doc_row)
@@ -104,3 +114,43 @@ def _kind(found: _Found, name: str, is_member: bool) -> str:
     if kind in ("variable", "field") and name.isupper() and len(name) > 1:
         return "constant"
     return {"function": "method", "variable": "field"}.get(kind, kind) if is_member else kind
+
+
+def find_references(syntax: Syntax, defined: set[tuple[int, str]]) -> tuple[Reference, ...]:
+    """Each once a line. `defined` holds the line and name of each definition, which is no use of a type."""
+    found: set[tuple[int, str, ReferenceKind]] = set()
+    taken = set(defined)
+    for capture, kind, name_in in _REFERENCE_CAPTURES:
+        uses = {(node.start_point[0] + 1, name_in(syntax.text(node))) for node in syntax.captures[capture]}
+        found.update((line, name, kind) for line, name in (uses - taken if kind == "type" else uses) if name)
+        taken |= uses
+    return tuple(Reference(name, kind, line) for line, name, kind in sorted(found))
+
+
+def _signature(syntax: Syntax, preambles: Preambles, node: Node, body: Node | None, is_value: bool) -> str:
+    """The header, without comments and decorators. A value has no body, so as much of it shows as fits."""
+    start = _header_start(syntax, node)
+    if not is_value:
+        body = body or _body(node)
+    end = body.start_byte if body else node.end_byte
+    text = preambles.code_between(start, min(end, start + 10 * limits.MAX_SIGNATURE))
+    if not body and not is_value:
+        text = text.partition("{\n")[0].removesuffix("\n" + " " * node.start_point[1] + "end")
+    text = " ".join(text.split())
+    if node.start_point[0] != (body.start_point if body else node.end_point)[0]:
+        text = _PADDING.sub("", text)
+    text = text.rstrip(" :;,\\")
+    return text if len(text) <= limits.MAX_SIGNATURE else text[: limits.MAX_SIGNATURE - 1] + "…"
+
+
+def _header_start(syntax: Syntax, node: Node) -> int:
+    """Keywords such as `export const` or `type` stand before the node, on its line."""
+    start, column = node.start_byte, node.start_point[1]
+    return start - column if _KEYWORDS.fullmatch(syntax.source, start - column, start) else start
+
+
+def _body(node: Node) -> Node | None:
+    if body := node.child_by_field_name("body"):
+        return body
+    last = node.child(node.child_count - 1) if node.child_count else None
+    return last if last and last.type.endswith("_body") else None
