@@ -41,15 +41,6 @@ def run_git(arguments: list[str], top: Path | None, workspace: Path) -> bytes | 
         return None
 
 
-def try_git(arguments: list[str], top: Path | None, workspace: Path) -> bytes | None:
-    """For what has a fallback: a clone whose config makes git hang is read as if git were missing."""
-    try:
-        return run_git(arguments, top, workspace)
-    except SlowGitError as error:
-        _log.warning("%s", error)
-        return None
-
-
 def _find_program(*untrusted: Path) -> Path | None:
     """Unlike `shutil.which`, never looks in the current folder or the workspace."""
     for entry in os.get_exec_path():

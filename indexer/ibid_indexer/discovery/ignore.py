@@ -1,19 +1,38 @@
-"""Ignore files, with git's precedence.
+"""Ignore files, with git's glob syntax and precedence.
 
 A rule here judges one entry and never what lies below it; the walk prunes ignored folders. That is
 how git does it, and it is what makes `!` behave the same.
+
+pathspec (1.1.1) cannot do this job. It disagrees with `git ls-files` on `[[:digit:]]`, `[\\]]` and `d/***/b`,
+raises on lines that git passes over, and without RE2 hangs on `*a*a*…*b`: see `test_ignore.py`.
 """
 
 import codecs
 import re
+import string
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from ibid_indexer.discovery.globs import translate
-
 _WILDCARD = re.compile(r"[*?\[\\]")
 _WITHOUT_TRAILING_SPACES = re.compile(r"(?:\\.?|[^\\ ]| ++(?!\Z))*+", re.DOTALL)
+_NEVER = "(?!)"
+_TOKEN = re.compile(r"\*+|\\.|\[[!^]?+\]?+(?:\[:[^\]]*:\]|\\.|[^\]\\])*+\]|.", re.DOTALL)
+_MEMBER = re.compile(r"\[:([^\]]*):\]|(\\.|.)(?:-(\\.|.))?", re.DOTALL)
+_CLASSES = {
+    "alnum": "a-zA-Z0-9",
+    "alpha": "a-zA-Z",
+    "blank": r" \t",
+    "cntrl": r"\x00-\x1f\x7f",
+    "digit": "0-9",
+    "graph": "!-~",
+    "lower": "a-z",
+    "print": " -~",
+    "punct": re.escape(string.punctuation),
+    "space": r" \t\n\r",
+    "upper": "A-Z",
+    "xdigit": "0-9a-fA-F",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,3 +136,71 @@ def _is_suffix(glob: str) -> bool:
 def _compile(globs: list[str], ignore_case: bool) -> re.Pattern[str]:
     flags = re.DOTALL | re.ASCII | (re.IGNORECASE if ignore_case else re.NOFLAG)
     return re.compile("|".join(map(translate, globs)) or "(?!)", flags)
+
+
+def translate(glob: str) -> str:
+    """A glob as an expression for `fullmatch`. A malformed glob matches nothing, as in git."""
+    runs = [""]
+    *folders, last = _segments(glob)
+    for segment in folders:
+        if _is_globstar(segment):
+            runs.append("")
+        else:
+            runs[-1] += _segment(segment) + "/"
+    runs[-1] += ".+" if _is_globstar(last) else _segment(last)
+    return _join(runs, gap="(?:[^/]+/)*")
+
+
+def _segments(glob: str) -> list[list[str]]:
+    segments: list[list[str]] = [[]]
+    for token in _TOKEN.findall(glob):
+        if token in ("/", "\\/"):
+            segments.append([])
+        else:
+            segments[-1].append(token)
+    return segments
+
+
+def _is_globstar(segment: list[str]) -> bool:
+    return len(segment) == 1 and segment[0].startswith("**")
+
+
+def _segment(tokens: list[str]) -> str:
+    runs = [""]
+    for token in tokens:
+        if token.startswith("*"):
+            runs.append("")
+        else:
+            runs[-1] += _character(token)
+    return _join(runs, gap="[^/]*")
+
+
+def _join(runs: list[str], gap: str) -> str:
+    """Inner runs take their first match for good, so that `*a*a*a*a*b` cannot take exponential time."""
+    if len(runs) == 1:
+        return runs[0]
+    inner = "".join(f"(?>{gap}?{run})" for run in runs[1:-1])
+    return runs[0] + inner + gap + runs[-1]
+
+
+def _character(token: str) -> str:
+    if token == "?":
+        return "[^/]"
+    if token in ("[", "\\"):
+        return _NEVER
+    return _bracket(token[1:-1]) if token.startswith("[") else re.escape(token[-1])
+
+
+def _bracket(body: str) -> str:
+    negated = body.startswith(("!", "^"))
+    members = ""
+    for match in _MEMBER.finditer(body[negated:]):
+        name, low, high = match.groups()
+        if name is not None and name not in _CLASSES:
+            return _NEVER
+        members += _CLASSES[name] if name else _range(low[-1], (high or low)[-1])
+    return f"[^/{members}]" if negated else f"(?!/)[{members}]"
+
+
+def _range(low: str, high: str) -> str:
+    return f"{re.escape(low)}-{re.escape(high)}" if low < high else re.escape(low)

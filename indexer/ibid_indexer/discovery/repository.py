@@ -1,6 +1,8 @@
-"""What git knows about a folder beyond its `.gitignore` files."""
+"""What git knows about a folder beyond its `.gitignore` files: its settings, and what it tracks."""
 
+import logging
 import os
+import re
 import threading
 import unicodedata
 from dataclasses import dataclass
@@ -8,10 +10,14 @@ from functools import cached_property
 from pathlib import Path
 
 from ibid_indexer.discovery.disk import Version, read_rules, version
-from ibid_indexer.discovery.git import try_git
-from ibid_indexer.discovery.git_config import load_config, user_config_files
+from ibid_indexer.discovery.git import run_git
 from ibid_indexer.discovery.ignore import RuleStack
-from ibid_indexer.discovery.roots import find_git_folder
+from ibid_indexer.discovery.roots import common_folder, find_git_folder
+from ibid_indexer.errors import SlowGitError
+
+_CORE_SECTION = re.compile(r"^\s*\[core\](.*?)(?=^\s*\[|\Z)", re.IGNORECASE | re.MULTILINE | re.DOTALL)
+_ASSIGNMENT = re.compile(r'^[ \t]*(\w+)[ \t]*=[ \t]*(?:"(.*)"|([^#;\n]*))', re.MULTILINE)
+_log = logging.getLogger(__name__)
 
 
 def as_prefix(folder: Path) -> str:
@@ -86,22 +92,57 @@ class Repositories:
             self._known.clear()
 
     def _load(self, top: Path | None, git_folder: Path | None) -> Repository:
-        configs, indexes, excludes = user_config_files(), [], []
+        configs, indexes, excludes = _user_config_files(), [], []
         if git_folder:
             common = common_folder(git_folder)
             configs += [common / "config", git_folder / "config.worktree"]
             indexes, excludes = [git_folder / "index"], [common / "info" / "exclude"]
         versions = {file: version(file) for file in (*configs, *indexes, *excludes)}
-        config = load_config(configs, top, self._workspace)
-        versions = {file: version(file) for file in (*config.origins, config.excludes_file)} | versions
-        listing = try_git(["ls-files", "--cached", "-z"], top, self._workspace) if top else None
+        values, origins = self._settings(configs, top)
+        base, chosen = top or self._workspace, values.get("core.excludesfile")
+        excludes_file = base / _expand(chosen) if chosen else _user_folder() / "ignore"
+        ignore_case = values.get("core.ignorecase", "").lower() in ("true", "yes", "on", "1")
+        sources = (*(base / origin for origin in origins), excludes_file)
+        versions = {file: version(file) for file in sources} | versions
+        listing = self._ask_git(["ls-files", "--cached", "-z"], top) if top else None
         tracked = frozenset(os.fsdecode(listing or b"").split("\0")[:-1])
-        return Repository(
-            top, git_folder, (config.excludes_file, *excludes), config.ignore_case, tracked, versions
-        )
+        return Repository(top, git_folder, (excludes_file, *excludes), ignore_case, tracked, versions)
+
+    def _settings(self, files: list[Path], top: Path | None) -> tuple[dict[str, str], list[str]]:
+        """With the files that git took them from, included ones too. Without git, `files` are read."""
+        if (listing := self._ask_git(["config", "--list", "--show-origin", "-z"], top)) is None:
+            return _read_core(files), []
+        fields = os.fsdecode(listing).split("\0")[:-1]
+        values = {key: value for key, _, value in (field.partition("\n") for field in fields[1::2])}
+        return values, [origin.removeprefix("file:") for origin in fields[::2] if origin.startswith("file:")]
+
+    def _ask_git(self, arguments: list[str], top: Path | None) -> bytes | None:
+        """A clone whose config makes git hang is read as if git were missing."""
+        try:
+            return run_git(arguments, top, self._workspace)
+        except SlowGitError as error:
+            _log.warning("%s", error)
+            return None
 
 
-def common_folder(git_folder: Path) -> Path:
-    """Worktrees share their main repository's config and `info/exclude`."""
-    relative = read_rules(git_folder / "commondir").strip().replace(b"\0", b"")
-    return Path(os.path.normpath(git_folder / os.fsdecode(relative)))
+def _user_config_files() -> list[Path]:
+    if chosen := os.environ.get("GIT_CONFIG_GLOBAL"):
+        return [Path(chosen).absolute()]
+    return [_user_folder() / "config", _expand("~/.gitconfig")]
+
+
+def _read_core(files: list[Path]) -> dict[str, str]:
+    return {
+        f"core.{key.lower()}": (quoted or bare).strip().replace("\\\\", "\\")
+        for file in files
+        for section in _CORE_SECTION.findall(read_rules(file, follow_link=True).decode("utf-8", "replace"))
+        for key, quoted, bare in _ASSIGNMENT.findall(section)
+    }
+
+
+def _user_folder() -> Path:
+    return _expand(os.environ.get("XDG_CONFIG_HOME") or "~/.config").absolute() / "git"
+
+
+def _expand(path: str) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)

@@ -58,3 +58,9 @@ def _is_broad(folder: Path) -> bool:
     real = Path(os.path.realpath(folder))
     home = Path(os.path.realpath(os.path.expanduser("~")))  # noqa: PTH111 (never raises)
     return real == real.parent or home.is_relative_to(real)
+
+
+def common_folder(git_folder: Path) -> Path:
+    """Worktrees share their main repository's config and `info/exclude`."""
+    relative = read_rules(git_folder / "commondir").strip().replace(b"\0", b"")
+    return Path(os.path.normpath(git_folder / os.fsdecode(relative)))

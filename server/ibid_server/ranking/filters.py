@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from ibid_indexer.chunking import language_of
-from ibid_indexer.discovery.globs import translate
+from ibid_indexer.discovery.ignore import translate
 from ibid_indexer.history import is_commit
 from ibid_indexer.store.snapshot import Mask, Snapshot
 from ibid_indexer.types import File
