@@ -82,12 +82,12 @@ class Memo(dict[bytes, T]):
         return value
 
 
-def _packed(seed: int, token: str) -> bytes:
+def _packed_token(field: Field, token: str) -> bytes:
     found = word_terms(token) if token.isascii() else terms(token)
-    return b"".join([zlib.crc32(term.encode(), seed).to_bytes(ID_BYTES, "little") for term in found])
+    return b"".join([packed_id(field, term) for term in found])
 
 
-_PACKED = {field: Memo(partial(_packed, seed)) for field, seed in _SEEDS.items()}
+_PACKED = {field: Memo(partial(_packed_token, field)) for field in Field}
 
 
 def words(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Lists the commits that lead to HEAD, and reads them as rows for the store."""
+"""Commits as files of the index: their paths, which ones lead to HEAD, and their rows."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,18 +7,43 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ibid_indexer.chunking import chunk_plain, limits
-from ibid_indexer.history.objects import Objects, open_objects
-from ibid_indexer.history.paths import LANGUAGE, commit_folder, commit_id, commit_path
+from ibid_indexer.history.objects import Objects, is_id, open_objects
 from ibid_indexer.rows import digest, rows_of
 from ibid_indexer.text import split_lines
 from ibid_indexer.types import ChunkedFile, Extracted, Metadata
 
+# Nothing below `.git` is ever a workspace file.
+COMMITS = ".git/commits/"
+LANGUAGE = "commit"
+_SHALLOW = "~"
 COMMITS_A_CALL = 250
 MOST_TOUCHED = 200
 MOST_MESSAGE_CHARACTERS = 20_000
 NO_MESSAGE = "(no message)"
 _FORMAT = ("log", "--no-walk=unsorted", "-z", "--date=short", "--format=%x00%H%x00%an%x00%ad %at%x00%B")
 _NAMES = ("--name-only", "--no-renames", "-m", "--first-parent")
+
+
+def is_commit(path: str) -> bool:
+    return path.startswith(COMMITS) or f"/{COMMITS}" in path
+
+
+def commit_path(commit: str, folder: str = "", shallow: bool = False) -> str:
+    """`folder` is that of a repository inside the workspace, with a slash at the end.
+
+    What a shallow clone's oldest commit touched is unknown. Its path changes once that is known.
+    """
+    return folder + COMMITS + commit + _SHALLOW * shallow
+
+
+def commit_id(path: str) -> str:
+    """Empty unless the path names a commit by its whole hash."""
+    name = path.rpartition(COMMITS)[2].removesuffix(_SHALLOW)
+    return name if is_commit(path) and is_id(name) else ""
+
+
+def commit_folder(path: str) -> str:
+    return path.rpartition(COMMITS)[0]
 
 
 class Commit(NamedTuple):

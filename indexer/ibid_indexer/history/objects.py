@@ -1,4 +1,4 @@
-"""Runs git on a repository's objects alone.
+"""Finds a workspace's repository, and runs git on its objects alone.
 
 A clone's config can name programs for a dozen purposes: filters, diffs, signatures, fetching. So git
 works in an empty repository of ours that borrows the clone's objects, and never sees its config,
@@ -6,17 +6,20 @@ attributes, hooks, remotes or submodules.
 """
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from ibid_indexer.discovery.disk import read_rules
+from ibid_indexer.discovery.disk import read_rules, version
 from ibid_indexer.discovery.git import run_git
-from ibid_indexer.history.head import Layout, layout_of
-from ibid_indexer.history.paths import is_id
+from ibid_indexer.discovery.roots import common_folder, enclosing_repository, find_git_folder
 
+_MOST_SYMBOLIC_REFS = 5
+_ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 # The user's own config is trusted, but must not change the shape of git's output.
 _CONFIG = """
 [core]
@@ -35,6 +38,36 @@ _CONFIG = """
     diffMerges = separate
 """
 _SHA256 = "[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = sha256\n"
+
+
+class Layout(NamedTuple):
+    top: Path
+    prefix: str
+    """The workspace's path in the repository: empty, or with a slash at the end."""
+    own: Path
+    """The git folder that holds this worktree's HEAD."""
+    common: Path
+    """The one that holds the objects and branches."""
+
+
+def _layout_of(root: Path) -> Layout | None:
+    real = Path(os.path.realpath(root))
+    top = enclosing_repository(real)
+    if top is None or (own := find_git_folder(top)) is None:
+        return None
+    prefix = "".join(part + "/" for part in real.relative_to(top).parts)
+    return Layout(top, prefix, own, common_folder(own))
+
+
+def tip(root: Path) -> object:
+    """A value that differs whenever the commits that lead to HEAD may. No program is run."""
+    if (layout := _layout_of(root)) is None:
+        return None
+    refs = [read_rules(layout.own / "HEAD", follow_link=True)]
+    while refs[-1].startswith(b"ref:") and len(refs) <= _MOST_SYMBOLIC_REFS:
+        refs.append(read_rules(layout.common / os.fsdecode(refs[-1].removeprefix(b"ref:").strip())))
+    shared = (layout.common / name for name in ("packed-refs", "shallow", "reftable/tables.list"))
+    return layout, *refs, *map(version, (*shared, layout.own / "reftable/tables.list"))
 
 
 @dataclass(frozen=True)
@@ -58,7 +91,7 @@ class Objects:
 @contextmanager
 def open_objects(root: Path) -> Iterator[Objects | None]:
     """None without git, a repository or a first commit."""
-    layout = layout_of(root)
+    layout = _layout_of(root)
     if layout is None or not (head := _head(layout)):
         yield None
         return
@@ -67,6 +100,10 @@ def open_objects(root: Path) -> Iterator[Objects | None]:
         objects = Objects(layout, head, shallow, Path(folder))
         _lay_out(objects)
         yield objects
+
+
+def is_id(text: str) -> bool:
+    return _ID.fullmatch(text) is not None
 
 
 def _head(layout: Layout) -> str:

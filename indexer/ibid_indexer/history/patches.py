@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ibid_indexer.history.commits import commit_folder, commit_id
 from ibid_indexer.history.objects import Objects, open_objects
-from ibid_indexer.history.paths import commit_folder, commit_id
 
 MOST_FILES = 100
 MOST_CHARACTERS_A_FILE = 200_000

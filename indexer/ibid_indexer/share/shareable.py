@@ -4,9 +4,9 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from ibid_indexer.discovery.git import run_git
 from ibid_indexer.discovery.roots import enclosing_repository
 from ibid_indexer.errors import IbidError
+from ibid_indexer.history.objects import open_objects
 from ibid_indexer.sync.index import Index, OnProgress
 
 _LFS_POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize {}\n"
@@ -30,9 +30,9 @@ def shareable_files(
     before = index.policy.scan().files
     sync_wholly(index, on_progress)
     paths = sorted(before.keys() - index.skipped.keys())
-    if uncommitted or (top := enclosing_repository(index.root)) is None:
+    if uncommitted or enclosing_repository(index.root) is None:
         return ShareableFiles("", frozenset(paths))
-    commit, blobs = _head(top, index.root)
+    commit, blobs = _head(index.root)
     same = {path for path in paths if path in blobs and _is_blob(index.root / path, blobs[path])}
     after = index.policy.scan().files
     same = {path for path in same if before[path] == after.get(path)}
@@ -51,16 +51,15 @@ def sync_wholly(index: Index, on_progress: OnProgress) -> None:
         index.reduce_backlog()
 
 
-def _head(top: Path, root: Path) -> tuple[str, dict[str, str]]:
+def _head(root: Path) -> tuple[str, dict[str, str]]:
     """HEAD's commit, and the id of each of its files below `root`."""
-    git = ["--no-replace-objects"]
-    commit = (run_git([*git, "rev-parse", "--verify", "HEAD^{commit}"], top, root) or b"").decode().strip()
-    listing = run_git([*git, "ls-tree", "-rz", commit], top, root) if commit else None
-    if listing is None:
-        raise IbidError(f"git finds no commit in {top}. Make one, or pass --uncommitted.")
-    prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
+    with open_objects(root) as objects:
+        if objects is None or (listing := objects.git("ls-tree", "-rz", objects.head)) is None:
+            top = enclosing_repository(root)
+            raise IbidError(f"git finds no commit in {top}. Make one, or pass --uncommitted.")
+    prefix = objects.layout.prefix
     entries = (entry.partition("\t") for entry in listing.decode(errors="replace").split("\0")[:-1])
-    return commit, {
+    return objects.head, {
         path.removeprefix(prefix): details.split()[2]
         for details, _, path in entries
         if path.startswith(prefix)
