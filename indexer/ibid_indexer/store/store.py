@@ -19,8 +19,7 @@ from ibid_indexer.config import IndexConfig
 from ibid_indexer.embedding import Matrix
 from ibid_indexer.errors import IbidError
 from ibid_indexer.store import merging, schema
-from ibid_indexer.store.database import DamagedError, Database
-from ibid_indexer.store.journal import Journal
+from ibid_indexer.store.database import DamagedError, Database, Journal
 from ibid_indexer.store.segment import Segment, short_keys
 from ibid_indexer.store.snapshot import Part, Snapshot
 from ibid_indexer.store.vectors import Vectors, decoded, encoded

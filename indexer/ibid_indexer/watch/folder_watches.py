@@ -1,15 +1,16 @@
-"""Keeping watches on the folders that a scan visits, and turning their events into paths to scan."""
+"""Keeping watches on the folders and rules that a scan reads, and turning their events into paths to scan."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from ibid_indexer.discovery import Policy
+from ibid_indexer.discovery.disk import version
 from ibid_indexer.discovery.folder import MARKERS, Folder
-from ibid_indexer.discovery.tree import Listing, is_unicode
+from ibid_indexer.discovery.repository import Repository
+from ibid_indexer.discovery.tree import Listing, Tree, is_unicode
 from ibid_indexer.errors import IbidError
 from ibid_indexer.watch.events import Cancel, EventSource
-from ibid_indexer.watch.rule_files import RuleFiles
 
 # A scan counts only the files that it includes, so the walk here allows for skipped ones.
 _ENTRIES_PER_INCLUDED_FILE = 3
@@ -26,7 +27,7 @@ class FolderWatches:
         """Has skipped folders too, such as a virtual environment, which may cease to be one."""
         self._folders: dict[str, Folder] = {}
         self._root_is_watched = False
-        self._rule_files = RuleFiles(self._tree, source)
+        self._rule_files = _RuleFiles(self._tree, source)
         self._renew({""})
         self._follow_rules(set())
 
@@ -87,7 +88,7 @@ class FolderWatches:
             return
         if "" in paths:
             self._rule_files.close()
-            self._rule_files = RuleFiles(self._tree, self._source)
+            self._rule_files = _RuleFiles(self._tree, self._source)
         for stale in [path for path in self._watches if not paths.isdisjoint((path, *_parents(path)))]:
             self._watches.pop(stale)()
             self._folders.pop(stale, None)
@@ -130,3 +131,66 @@ def _parents(path: str) -> Iterator[str]:
     while path:
         path = path.rpartition("/")[0]
         yield path
+
+
+class _RuleFiles:
+    """The files in `.git` and outside the workspace that decide what is included.
+
+    Each is remembered as it was when read. Events only prompt a comparison, so none needs to be exact.
+    """
+
+    def __init__(self, tree: Tree, source: EventSource) -> None:
+        self._tree = tree
+        self._source = source
+        self._versions = tree.outer_rule_files()
+        self._indexes: dict[Path, Repository] = {}
+        self._watched: set[Path] = set()
+        self._triggers: set[Path] = set()
+        self._cancels: list[Cancel] = []
+
+    def add(self, repository: Repository) -> None:
+        for file, seen in repository.versions.items():
+            if file == repository.index:
+                self._indexes.setdefault(file, repository)
+            else:
+                self._versions.setdefault(file, seen)
+
+    def need_check(self, events: set[Path]) -> bool:
+        return not self._triggers.isdisjoint(events) or self._watched != {*self._versions, *self._indexes}
+
+    def watch(self) -> None:
+        """Editors and git replace these files, so the watch is on the nearest folder that exists."""
+        self.close()
+        self._watched = {*self._versions, *self._indexes}
+        # /dev/null is a common way to switch a file off, and its folder is busy.
+        files = {place for file in self._watched - {Path(os.devnull)} for place in _link_and_target(file)}
+        self._triggers = {place for file in files for place in (file, *file.parents)}
+        if self._source.complete:
+            for folder in {file.parent for file in files}:
+                self._watch_nearest(folder)
+
+    def rules_changed(self) -> bool:
+        return any(version(file) != seen for file, seen in self._versions.items())
+
+    def tracking_changes(self) -> Iterator[Path]:
+        """The files that git has begun or ceased to track since the last call."""
+        for index, before in self._indexes.items():
+            if before.top and version(index) != before.versions.get(index):
+                now = self._indexes[index] = self._tree.repositories.get(before.top)
+                yield from (before.top / path for path in before.tracked ^ now.tracked)
+
+    def close(self) -> None:
+        while self._cancels:
+            self._cancels.pop()()
+
+    def _watch_nearest(self, folder: Path) -> None:
+        missing = []
+        while not os.path.isdir(folder) and folder != folder.parent:  # noqa: PTH112 (never raises)
+            missing.append(folder)
+            folder = folder.parent
+        # The missing folders are tried too, from the top down, in case they have just appeared.
+        self._cancels += filter(None, map(self._source.watch, (folder, *reversed(missing))))
+
+
+def _link_and_target(file: Path) -> tuple[Path, Path]:
+    return Path(os.path.realpath(file.parent), file.name), Path(os.path.realpath(file))
