@@ -1,6 +1,8 @@
-"""What a user can decide about one folder's index."""
+"""What a user can decide about one folder's index, and whether a host that they name is this machine."""
 
+import ipaddress
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,3 +23,12 @@ class IndexConfig:
     """Whether `.env`, keys and credential files are indexed."""
     allow_broad_root: bool = False
     """Whether the home folder or a file system's root may be indexed."""
+
+
+def is_loopback(url: str) -> bool:
+    """Decided from the spelling alone, without asking DNS."""
+    try:
+        host = urlsplit(url).hostname or ""
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False

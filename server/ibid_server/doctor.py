@@ -15,7 +15,7 @@ from ibid_indexer.embedding.minilm import MiniLM
 from ibid_server.config import Settings, load_settings
 from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder, data_folder
-from ibid_server.models.api import PATIENT, RefusedError, one_line
+from ibid_server.models.api import RefusedError, one_line
 from ibid_server.models.embedder import OllamaEmbedder
 from ibid_server.models.locate import find_server
 from ibid_server.models.models import chat_model
@@ -194,10 +194,8 @@ def _model(root: Path) -> str:
     server = find_server(settings)
     model = chat_model(server, settings)
     context = model.context_within(settings.context_tokens)
-    # A request without messages loads the model, which is where too little memory shows.
-    load = {"model": model.name, "messages": [], "stream": False, "options": {"num_ctx": context}}
     try:
-        server.request("POST", "/api/chat", load, PATIENT)
+        server.load(model.name, context)  # which is where too little memory shows
     except RefusedError as error:
         raise IbidError(
             f"Ollama cannot load {model.name}: {error.reason}. "

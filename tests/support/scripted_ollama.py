@@ -33,7 +33,7 @@ TOO_LONG = Refusal("the input length exceeds the context length", 400)
 
 
 def done(reason: str = "stop", **figures: int) -> dict:
-    return {"message": {"content": ""}, "done": True, "done_reason": reason, **figures}
+    return {"message": {"role": "assistant", "content": ""}, "done": True, "done_reason": reason, **figures}
 
 
 class ScriptedOllama(ThreadingHTTPServer):
@@ -46,6 +46,8 @@ class ScriptedOllama(ThreadingHTTPServer):
         self.model = DEFAULT_MODEL
         self.models: dict[str, dict] = {}
         self.requests: list[tuple[str, dict]] = []
+        self.credentials: list[str | None] = []
+        """The Authorization header of each GET."""
         self.replies: list[tuple] = []
         self.pull: tuple = ({"status": "pulling", "digest": "a", "total": 10, "completed": 10},)
         """The steps of every pull, which succeeds if they all pass."""
@@ -74,6 +76,7 @@ class _Handler(BaseHTTPRequestHandler):
     server: ScriptedOllama
 
     def do_GET(self) -> None:
+        self.server.credentials.append(self.headers["Authorization"])
         self.server.requests.append((self.path, {}))
         models = list(self.server.models.values())
         self._send({"version": self.server.version} if self.path == "/api/version" else {"models": models})

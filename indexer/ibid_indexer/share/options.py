@@ -4,13 +4,12 @@ No option is secret, so all may be saved with a source.
 """
 
 import configparser
-import ipaddress
 import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from urllib.parse import urlsplit
 
+from ibid_indexer.config import is_loopback
 from ibid_indexer.errors import IbidError
 
 Options = tuple[tuple[str, str], ...]
@@ -61,15 +60,6 @@ def checked_options(pairs: Iterable[tuple[str, str]]) -> Options:
     if "profile" in options and options.get("credentials", "keys") != "keys":
         raise IbidError("The option `profile` goes with credentials=keys only. Set AWS_PROFILE instead.")
     return tuple(sorted(options.items()))
-
-
-def is_loopback(url: str) -> bool:
-    """Decided from the spelling alone, without asking DNS."""
-    try:
-        host = urlsplit(url).hostname or ""
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def s3_settings(options: Settings) -> dict[str, str]:

@@ -7,7 +7,7 @@ import ssl
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from ibid_indexer.share.options import is_loopback
+from ibid_indexer.config import is_loopback
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
 

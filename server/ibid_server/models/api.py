@@ -1,25 +1,36 @@
-"""Ollama's HTTP API, with every failure turned into a line of cause and cure."""
+"""Ollama's API, through the `ollama` package, with every failure turned into a line of cause and cure."""
 
+import asyncio
+import functools
 import ipaddress
 import json
-from collections.abc import AsyncGenerator, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import httpx
 
-from ibid_indexer.share.options import is_loopback
+from ibid_indexer.config import is_loopback
 from ibid_server.errors import ModelError
 from ibid_server.models.access import TOKEN_VARIABLE, AccessError, tls, tls_fault
+
+if TYPE_CHECKING:
+    from ollama import AsyncClient, Client, ProgressResponse
 
 DEFAULT_PORT = 11434
 QUICK = httpx.Timeout(15, connect=3)
 # Ollama sends nothing while a slow CPU loads the model and reads the prompt.
 PATIENT = httpx.Timeout(900, connect=3)
+SECONDS_BETWEEN_REPORTS = 0.2
 
 Json = dict[str, Any]
+Job = Callable[["AsyncClient"], Awaitable[AsyncIterator["ProgressResponse"]]]
+Report = Callable[[int, int | None], None]
+"""Takes the bytes that are done, and their total if that is known."""
 
 
 class RefusedError(ModelError):
@@ -91,34 +102,51 @@ class Server:
             return None
         return one_line(version) if version else None
 
+    def embed(self, model: str, texts: list[str]) -> Sequence[Sequence[float]]:
+        with self._client(PATIENT) as client:
+            return client.embed(model, [_encodable(text) for text in texts]).embeddings
+
+    def load(self, model: str, context_tokens: int) -> None:
+        with self._client(PATIENT) as client:
+            client.chat(model, [], options={"num_ctx": context_tokens})
+
+    def pull(self, model: str, report: Report) -> None:
+        asyncio.run(self._follow(lambda client: client.pull(model, stream=True), report))
+
+    def create(self, model: str, report: Report, **fields: Any) -> None:
+        asyncio.run(self._follow(lambda client: client.create(model, stream=True, **fields), report))
+
     def request(
         self, method: str, path: str, body: Json | None = None, timeout: httpx.Timeout = QUICK
     ) -> Json:
+        """For what the package lacks: the version, and `remote_host` in its `list` and `show`."""
         with self._client(timeout) as client:
-            response = client.request(method, path, content=_encoded(body))
+            response = client._client.request(method, path, content=_encoded(body))
             return self._parsed(response.text, response.status_code)
 
-    async def events(self, path: str, body: Json) -> AsyncGenerator[Json, None]:
-        """Closing this closes the connection, which is how Ollama learns to stop."""
-        with self._explained():
-            async with (
-                httpx.AsyncClient(**self._options(PATIENT)) as client,
-                client.stream("POST", path, content=_encoded(body)) as response,
-            ):
-                if not response.is_success:
-                    self._parsed(await response.aread(), response.status_code)
-                pending = b""
-                # httpx's own line reader also splits at U+0085, which JSON leaves unescaped.
-                async for data in response.aiter_bytes():
-                    *lines, pending = (pending + data).split(b"\n")
-                    for line in filter(bytes.strip, lines):
-                        yield self._parsed(line)
+    async def chat(self, request: Json) -> AsyncGenerator[Json, None]:
+        """Closing this closes the connection, which is how Ollama learns to stop.
+
+        The package's `chat` cannot send `truncate`, and ends a line at U+0085, which JSON leaves unescaped.
+        """
+        async with (
+            self._async_client() as client,
+            client._client.stream("POST", "/api/chat", content=_encoded(request)) as response,
+        ):
+            if not response.is_success:
+                self._parsed(await response.aread(), response.status_code)
+            pending = b""
+            async for data in response.aiter_bytes():
+                *lines, pending = (pending + data).split(b"\n")
+                for line in filter(bytes.strip, lines):
+                    yield self._parsed(line)
 
     def upload(self, digest: str, content: Iterable[bytes]) -> None:
+        """The package's `create_blob` reports no progress, and sends a file that Ollama has already."""
         with self._client(PATIENT) as client:
-            if client.head(f"/api/blobs/{digest}").is_success:
+            if client._client.head(f"/api/blobs/{digest}").is_success:
                 return
-            response = client.post(f"/api/blobs/{digest}", content=content)
+            response = client._client.post(f"/api/blobs/{digest}", content=content)
             if not response.is_success:
                 self._parsed(response.text, response.status_code)
 
@@ -141,27 +169,59 @@ class Server:
             "unexplained",
         )
 
-    def _options(self, timeout: httpx.Timeout) -> Json:
-        bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
-        # Without trust_env, a proxy variable cannot take the workspace's text to another machine.
-        return {
-            "base_url": self.url,
-            "timeout": timeout,
-            "trust_env": False,
-            "verify": tls(self.url.startswith("https:"), self.ca_file),
-            "headers": {"Content-Type": "application/json", **bearer},
-        }
+    async def _follow(self, start: Job, report: Report) -> None:
+        """Repeats the last report while Ollama is silent: a report is where a front end can cancel."""
+        last: tuple[int, int | None] = (0, None)
+
+        async def read() -> None:
+            nonlocal last
+            async with self._async_client() as client:
+                async for event in await start(client):
+                    if event.status == "success":
+                        return
+                    report(*(last := (event.completed or 0, event.total)))
+            raise self.broke_off()
+
+        reading = asyncio.create_task(read())
+        while not (await asyncio.wait([reading], timeout=SECONDS_BETWEEN_REPORTS))[0]:
+            report(*last)
+        reading.result()
 
     @contextmanager
-    def _client(self, timeout: httpx.Timeout) -> Iterator[httpx.Client]:
-        with self._explained(), httpx.Client(**self._options(timeout)) as client:
+    def _client(self, timeout: httpx.Timeout) -> Iterator["Client"]:
+        with self._explained(), self._made(_package().Client, timeout) as client:
             yield client
+
+    @asynccontextmanager
+    async def _async_client(self) -> AsyncIterator["AsyncClient"]:
+        with self._explained():
+            async with self._made(_package().AsyncClient, PATIENT) as client:
+                yield client
+
+    def _made(self, kind: Any, timeout: httpx.Timeout) -> Any:
+        # A proxy variable or a redirect could take the workspace's text to another machine.
+        verify = tls(self.url.startswith("https:"), self.ca_file)
+        client = kind(self.url, timeout=timeout, verify=verify, trust_env=False, follow_redirects=False)
+        # The package drops a URL's login, and sends any host OLLAMA_API_KEY, which is ollama.com's.
+        client._client.base_url = self.url
+        client._client.headers.pop("authorization", None)
+        client._client.headers.update({"Authorization": f"Bearer {self.token}"} if self.token else {})
+        return client
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
+        from pydantic import ValidationError
+
         try:
             yield
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+        except _package().ResponseError as error:
+            # Only the reply itself shows whether the words are Ollama's or a proxy's.
+            if isinstance(cause := error.__context__, httpx.HTTPStatusError):
+                self._parsed(cause.response.text, error.status_code)
+            raise self._refusal(error.error) from None
+        except (ValidationError, json.JSONDecodeError) as error:
+            raise RefusedError("its reply cannot be read") from error
+        except (ConnectionError, httpx.ConnectError, httpx.ConnectTimeout) as error:
             raise tls_fault(error, self.address) or self.not_running() from error
         except httpx.TimeoutException as error:
             raise ModelError(
@@ -182,11 +242,9 @@ class Server:
             cure = "Ask for a valid token" if self.token else f"Set {TOKEN_VARIABLE} or `ollama_token_file`"
             raise AccessError(
                 f"The server at {self.address} refuses access (HTTP {status}). {cure}.", "bad-token"
-            )
+            ) from None
         if isinstance(value, dict) and "error" in value:
-            # A proxy may quote the request's headers, and this message goes into the trace.
-            reason = str(value["error"])
-            raise RefusedError(reason.replace(self.token, "…") if self.token else reason, status)
+            raise self._refusal(str(value["error"]), status) from None
         if not isinstance(value, dict) or status >= 300:
             raise ModelError(
                 f"The server at {self.address} does not reply like Ollama (HTTP {status}). "
@@ -194,6 +252,26 @@ class Server:
                 "bad-host",
             )
         return value
+
+    def _refusal(self, reason: str, status: int | None = None) -> RefusedError:
+        # A proxy may quote the request's headers, and this message goes into the trace.
+        return RefusedError(reason.replace(self.token, "…") if self.token else reason, status)
+
+
+@functools.cache
+def _package() -> ModuleType:
+    """Imported late, because that is slow and a search has no use for it.
+
+    The import ends by making a default client, which fails on a SOCKS ALL_PROXY or a malformed OLLAMA_HOST.
+    The module with the classes is loaded by then.
+    """
+    with suppress(ImportError, ValueError, OSError, httpx.InvalidURL):
+        import_module("ollama")
+    return import_module("ollama._client")
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
 
 
 def _encoded(body: Json | None) -> bytes | None:

@@ -67,7 +67,7 @@ class ChatModel:
         fresh_share = await asyncio.to_thread(self._speedometer.begin, prompt)
         request = self._request(messages, max_tokens)
         try:
-            async with aclosing(self._server.events("/api/chat", request)) as events:
+            async with aclosing(self._server.chat(request)) as events:
                 async for event in events:
                     yield event
                     if event.get("done"):

@@ -10,7 +10,7 @@ import numpy as np
 from ibid_indexer.embedding import Matrix
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
-from ibid_server.models.api import PATIENT, RefusedError, Server
+from ibid_server.models.api import RefusedError, Server
 from ibid_server.models.locate import find_server
 from ibid_server.models.models import Model, embedding_model, full_name, listed_models
 
@@ -103,8 +103,7 @@ def _one_vector(server: Server, model: Model, text: str) -> Matrix:
 
 
 def _vectors(server: Server, model: Model, texts: list[str]) -> list[Matrix]:
-    reply = server.request("POST", "/api/embed", {"model": model.name, "input": texts}, PATIENT)
-    rows = reply.get("embeddings") or []
+    rows = server.embed(model.name, texts)
     if len(rows) != len(texts) or not all(rows):
         raise RefusedError(f"{model.name} returned no vector for a text")
     return [_unit(np.array(row, np.float32)) for row in rows]

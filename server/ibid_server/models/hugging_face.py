@@ -14,7 +14,6 @@ from tqdm.asyncio import tqdm
 from ibid_server.errors import ModelError
 from ibid_server.folders import cache_folder
 from ibid_server.models.api import Json, Server, one_line
-from ibid_server.models.jobs import run_job
 from ibid_server.models.models import full_name, imported_name, listed_models
 from ibid_server.models.progress import Progress
 from ibid_server.models.smollm import write_gguf
@@ -44,10 +43,13 @@ class Repository:
             paths = {file: self._download(file, progress) for file in self.files}
             send = _upload_converted if _is_smollm2(self.name) else _upload_all
             digests = send(server, paths, progress)
-            request = {"model": imported_name(self.name), "files": digests, **_chat_format(paths)}
-        if self.total_bytes > QUANTISE_ABOVE_BYTES:
-            request["quantize"] = QUANTISATION
-        _create(server, request, progress)
+            chat_format = _chat_format(paths)
+
+        def report(done: int, total: int | None) -> None:
+            progress("Quantising the model" if total else "Converting the model", done, total, bool(total))
+
+        quantize = QUANTISATION if self.total_bytes > QUANTISE_ABOVE_BYTES else None
+        server.create(imported_name(self.name), report, files=digests, quantize=quantize, **chat_format)
         return imported_name(self.name)
 
     def _download(self, file: str, progress: Progress) -> Path:
@@ -127,16 +129,6 @@ def _chat_format(paths: dict[str, Path]) -> Json:
     """Any other format is left to Ollama, which recognises the common ones."""
     config = paths.get("tokenizer_config.json")
     return _CHATML if config and b"<|im_start|>" in config.read_bytes() else {}
-
-
-def _create(server: Server, request: Json, progress: Progress) -> None:
-    def report(event: Json) -> None:
-        if total := event.get("total"):
-            progress("Quantising the model", event.get("completed", 0), total, True)
-        else:
-            progress("Converting the model", 0, None)
-
-    run_job(server, "/api/create", request, report)
 
 
 @contextmanager

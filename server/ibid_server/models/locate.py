@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from ibid_indexer.share.options import is_loopback
+from ibid_indexer.config import is_loopback
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
 from ibid_server.models.access import token_for

@@ -12,7 +12,7 @@ from ibid_indexer.embedding.minilm import MiniLM
 from ibid_server.config import Settings
 from ibid_server.errors import IbidError, ModelError
 from ibid_server.folders import config_file, data_folder
-from ibid_server.models.api import Json, RefusedError, Server, one_line
+from ibid_server.models.api import RefusedError, Server, one_line
 from ibid_server.models.catalogue import (
     FALLBACK_MODEL,
     FALLBACK_REPO,
@@ -25,7 +25,6 @@ from ibid_server.models.catalogue import (
 from ibid_server.models.conda import Packages, find_packages
 from ibid_server.models.downloads import note_download
 from ibid_server.models.hugging_face import Repository, find_repository, is_imported
-from ibid_server.models.jobs import run_job
 from ibid_server.models.locate import available_server, find_server, installed_program
 from ibid_server.models.models import (
     MissingModelError,
@@ -232,10 +231,7 @@ def _has_minilm() -> bool:
 
 
 def _pull(server: Server, name: str, progress: Progress) -> None:
-    def report(event: Json) -> None:
-        progress(f"Pulling {name}", event.get("completed", 0), event.get("total"), True)
-
-    run_job(server, "/api/pull", {"model": name}, report)
+    server.pull(name, lambda done, total: progress(f"Pulling {name}", done, total, True))
 
 
 @contextmanager

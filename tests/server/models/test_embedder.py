@@ -43,8 +43,12 @@ def test_a_refused_text_alone_gets_zeros(scripted_ollama):
 
 @pytest.mark.parametrize("bad", [[float("nan"), 1], [float("inf"), 1], [None, 1], [0, 0]])
 def test_an_unusable_vector_alone_becomes_zeros(scripted_ollama, bad):
-    scripted_ollama.embed = lambda _: [bad, [0, 2]]
+    scripted_ollama.embed = lambda texts: [bad if text == "a" else [0, 2] for text in texts]
     assert scripted(scripted_ollama).embed(["a", "b"]).tolist() == [[0, 0], [0, 1]]
+
+
+def test_half_a_surrogate_pair_does_not_stop_a_query(scripted_ollama):
+    assert scripted(scripted_ollama).embed_query("half a pair: \ud83d").tolist() == pytest.approx([0.6, 0.8])
 
 
 def test_a_model_that_fails_on_every_text_is_an_error_and_not_zeros(scripted_ollama):
