@@ -15,8 +15,7 @@ from ibid_indexer.chunking import limits, markdown
 from ibid_indexer.chunking.headings import chunk_under_headings
 from ibid_indexer.chunking.lines import Lines
 from ibid_indexer.chunking.windows import Costs
-from ibid_indexer.sync.pool import _Worker
-from ibid_indexer.sync.worker import extract
+from ibid_indexer.documents.parser_process import ParserProcess
 from ibid_indexer.terms import terms
 from ibid_server.engine import Engine
 
@@ -95,15 +94,12 @@ def run(splitter: Callable[[Lines, Costs], tuple[Costs, list[int]]]) -> np.ndarr
         costs, breaks = splitter(lines, costs)
         return chunk_under_headings(lines, headings, costs, contexts, breaks)
 
-    def in_this_process(_worker, root, config, jobs, *_):
-        return [extract(root, config, job) for job in jobs]
-
     cases = map(json.loads, (FOLDER / "sets/notes/docs.jsonl").read_text("utf-8").splitlines())
     with (
         tempfile.TemporaryDirectory() as folder,
         patch.dict("os.environ", IBID_HOME=f"{folder}/home"),
         patch.object(markdown, "chunk_under_headings", chunk),
-        patch.object(_Worker, "run", in_this_process),
+        patch.object(ParserProcess, "run", lambda _process, call, _seconds: call()),
         Engine([root := without_headings(Path(folder, "notes"))]) as engine,
     ):
         engine.update(all_vectors=True)

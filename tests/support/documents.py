@@ -9,7 +9,7 @@ from fpdf import FPDF
 
 from ibid_indexer.chunking import limits
 from ibid_indexer.config import IndexConfig
-from ibid_indexer.documents.formats import extract
+from ibid_indexer.documents import extract
 from ibid_indexer.text import split_lines
 
 SAMPLES = Path(__file__).parents[1] / "indexer" / "documents" / "samples"

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ibid_indexer.chunking import limits
-from ibid_indexer.chunking.front_matter import find_front_matter
+from ibid_indexer.chunking.front_matter import front_matter_end
 from ibid_indexer.chunking.headings import Heading, chunk_under_headings
 from ibid_indexer.chunking.lines import Lines
 from ibid_indexer.types import Chunk
@@ -36,9 +36,8 @@ def markdown_headings(lines: Lines) -> list[Heading]:
 
 def _without_front_matter(text: str) -> str:
     """Blank it for the parser, which would take its closing line for a heading's underline."""
-    if not (found := find_front_matter(text)):
-        return text
-    return "\n" * found[0].count("\n") + text[found.end() :]
+    end = front_matter_end(text)
+    return "\n" * text.count("\n", 0, end) + text[end:]
 
 
 def _headings(tokens: list[Token]) -> Iterator[Heading]:

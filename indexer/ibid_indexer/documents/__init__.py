@@ -1,25 +1,112 @@
 """Any file to its text and chunks. A document's text is extracted first, by a parser that loads on use."""
 
+import re
+from contextlib import closing
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 
-from ibid_indexer.chunking.languages import language_of
+from ibid_indexer.chunking import chunk_file, chunk_plain, language_of
 from ibid_indexer.config import IndexConfig
-from ibid_indexer.discovery import read_text
-from ibid_indexer.documents.formats import BINARY, extract, is_slow, load
+from ibid_indexer.discovery.reading import read_bytes, read_text, worth_indexing
+from ibid_indexer.documents.draft import Document
+from ibid_indexer.documents.notes import note_metadata
+from ibid_indexer.documents.notes.markup import NOTES
+from ibid_indexer.documents.parser_process import ParserProcess
+from ibid_indexer.errors import SkippedError
+from ibid_indexer.text import decode
 
-__all__ = ["is_slow", "text_of"]
+_BINARY = frozenset({"pdf", "docx"})
+_CRASHED = "crashes its parser, or takes it too long; export it again to index it"
+_EXTRACTED = _BINARY | {"notebook"}
+_APPLICATION = re.compile(r"(?:^|/)(?:_?(?:templates|layouts|includes|partials)|jinja2)/|\.component\.html$")
+_SECONDS_FOR_TEXT = 120.0
+_LFS_POINTER = b"version https://git-lfs"
+
+
+def is_slow(path: str) -> bool:
+    """Whether the file can take seconds to read, and so should wait until the code is searchable."""
+    language = language_of(path)
+    return language in _EXTRACTED or (language == "html" and not _APPLICATION.search(path))
+
+
+def load(root: Path, path: str, config: IndexConfig, unsaved: str | None = None) -> str | bytes:
+    """What `extract` takes. Raises like `read_text`."""
+    language = language_of(path)
+    if unsaved is not None and language not in _BINARY:
+        return unsaved if language in ("html", "notebook") else worth_indexing(path, unsaved, config)
+    if language == "html":
+        return decode(read_bytes(root, path, config))
+    if language not in _EXTRACTED:
+        return read_text(root, path, config)
+    data = read_bytes(root, path, config)
+    if data.startswith(_LFS_POINTER):
+        raise SkippedError("a Git LFS pointer; run `git lfs pull` to index it")
+    if not data:
+        raise SkippedError("empty file")
+    return data if language in _BINARY else decode(data)
+
+
+def extract(path: str, content: str | bytes, config: IndexConfig) -> Document:
+    language = language_of(path)
+    if isinstance(content, bytes):
+        return _extract_binary(language, content, config)
+    if language == "notebook":
+        from ibid_indexer.documents.notebook import read_notebook
+
+        return read_notebook(content, config)
+    if language == "html":
+        return _extract_html(path, content, config)
+    chunked = chunk_file(path, content)
+    if chunked.language in NOTES:
+        chunked = replace(chunked, metadata=note_metadata(path, content, chunked))
+    return Document(content, chunked)
+
+
+def extract_plain(path: str, content: str | bytes, config: IndexConfig) -> Document:
+    """With no parser, for a file that has crashed or hung one."""
+    if isinstance(content, bytes) or language_of(path) in _EXTRACTED:
+        raise SkippedError(_CRASHED)
+    return Document(content, chunk_plain(path, worth_indexing(path, content, config)))
 
 
 def text_of(root: Path, path: str, config: IndexConfig) -> str:
-    """The text that a file's chunks are made of. Raises like `read_text`.
+    """The text that a file's chunks are made of. No native parser runs in the calling process."""
+    content = load(root, path, config)
+    if isinstance(content, str):
+        return extract(path, content, config).text if language_of(path) in ("html", "notebook") else content
+    text, reason = _text_from_child(path, content, config)
+    if reason:
+        raise SkippedError(reason)
+    return text
 
-    No native parser runs in the calling process.
-    """
-    language = language_of(path)
-    if language in BINARY:
-        from ibid_indexer.documents.apart import text_from_child
 
-        return text_from_child(root, path, config)
-    if language in ("html", "notebook"):
-        return extract(path, load(root, path, config), config).text
-    return read_text(root, path, config)
+# An answer's citations often share a document.
+@lru_cache(maxsize=2)
+def _text_from_child(path: str, data: bytes, config: IndexConfig) -> tuple[str, str]:
+    with closing(ParserProcess()) as child:
+        return child.run(partial(_text_or_reason, path, data, config), _SECONDS_FOR_TEXT) or ("", _CRASHED)
+
+
+def _text_or_reason(path: str, data: bytes, config: IndexConfig) -> tuple[str, str]:
+    try:
+        return extract(path, data, config).text, ""
+    except SkippedError as error:
+        return "", str(error)
+
+
+def _extract_html(path: str, source: str, config: IndexConfig) -> Document:
+    from ibid_indexer.documents.webpage import read_webpage
+
+    page = None if _APPLICATION.search(path) else read_webpage(path, source, config)
+    return page or Document(source, chunk_file(path, worth_indexing(path, source, config)))
+
+
+def _extract_binary(language: str, data: bytes, config: IndexConfig) -> Document:
+    if language == "pdf":
+        from ibid_indexer.documents.pdf import read_pdf
+
+        return read_pdf(data, config)
+    from ibid_indexer.documents.word import read_word
+
+    return read_word(data, config)

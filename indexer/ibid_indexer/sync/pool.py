@@ -1,21 +1,20 @@
-"""Runs files through worker processes, and survives the files that kill or hang one."""
+"""Runs files through parser processes, and survives the files that kill or hang one."""
 
 import contextlib
 import logging
-import pickle
-import subprocess
-import sys
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.cpu import usable_cores
 from ibid_indexer.documents import is_slow
+from ibid_indexer.documents.parser_process import ParserProcess
 from ibid_indexer.errors import IbidError
-from ibid_indexer.sync.worker import Job, extract
+from ibid_indexer.sync.worker import Job, extract, extract_all
 from ibid_indexer.types import Extracted
 
 log = logging.getLogger(__name__)
@@ -25,49 +24,12 @@ BATCHES_AHEAD = 48
 MOST_WORKERS = 4
 TIMEOUT_SECONDS = 30.0
 DOCUMENT_PATIENCE = 6
-# -P keeps the working directory, which may be a stranger's clone, off the import path.
-COMMAND = [sys.executable, "-P", "-c", "from ibid_indexer.sync.worker import serve; serve()"]
-
-
-class _Worker:
-    def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def run(self, root: Path, config: IndexConfig, jobs: Sequence[Job]) -> list[Extracted] | None:
-        """None when the process dies or takes too long."""
-        if self._process is None or self._process.poll() is not None:
-            self.stop()
-            pipe = subprocess.PIPE
-            self._process = subprocess.Popen(COMMAND, stdin=pipe, stdout=pipe, cwd=sys.prefix)
-        process = self._process
-        assert process.stdin and process.stdout
-        deadline = threading.Timer(
-            TIMEOUT_SECONDS * (DOCUMENT_PATIENCE if any(is_slow(job.path) for job in jobs) else 1),
-            process.kill,
-        )
-        deadline.daemon = True
-        deadline.start()
-        try:
-            process.stdin.write(pickle.dumps((root, config, jobs)))
-            process.stdin.flush()
-            return list(pickle.load(process.stdout))
-        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            self.stop()
-            return None
-        finally:
-            deadline.cancel()
-
-    def stop(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            with contextlib.suppress(OSError), process:
-                process.kill()
 
 
 class Pool:
     def __init__(self, root: Path, config: IndexConfig) -> None:
         self._root, self._config = root, config
-        self._workers = [_Worker() for _ in range(min(max(usable_cores(), 2), MOST_WORKERS))]
+        self._workers = [ParserProcess() for _ in range(min(max(usable_cores(), 2), MOST_WORKERS))]
         self._idle = list(self._workers)
         self._waiting: deque[object] = deque()
         self._turns = threading.Condition()
@@ -94,13 +56,13 @@ class Pool:
         self._closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
         for worker in self._workers:
-            worker.stop()
+            worker.close()
 
     def _release_memory(self) -> None:
         """One worker stays, warm, for the next save."""
         with self._turns:
             for worker in self._idle[:-1]:
-                worker.stop()
+                worker.close()
 
     def _batch(self, jobs: Sequence[Job]) -> list[Extracted]:
         if (results := self._run(jobs)) is not None:
@@ -115,13 +77,14 @@ class Pool:
         return [extract(self._root, self._config, jobs[0], parse=False)]
 
     def _run(self, jobs: Sequence[Job]) -> list[Extracted] | None:
+        seconds = TIMEOUT_SECONDS * (DOCUMENT_PATIENCE if any(is_slow(job.path) for job in jobs) else 1)
         with self._borrowed() as worker:
             if self._closed:
                 raise IbidError("The index was closed while it was being updated. Try again.")
-            return worker.run(self._root, self._config, jobs)
+            return worker.run(partial(extract_all, self._root, self._config, jobs), seconds)
 
     @contextlib.contextmanager
-    def _borrowed(self) -> Iterator[_Worker]:
+    def _borrowed(self) -> Iterator[ParserProcess]:
         """The worker used last, which is warm, goes to the caller that has waited longest."""
         with self._turns:
             self._waiting.append(ticket := object())

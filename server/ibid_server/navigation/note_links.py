@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ibid_indexer.chunking.front_matter import front_matter_end
 from ibid_indexer.terms import Field, word_terms
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.decisions import decision_files, retired, retirement
@@ -17,7 +18,6 @@ from ibid_server.types import NoteLink
 MOST_NOTE_ROWS = 200
 OPENING_CHARS = 400
 OPENING_ROWS = 3
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n.*?\n(\1|\.\.\.)$", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"^#+ .*|^.+\n[=~^-]{3,}$", re.MULTILINE)
 
 
@@ -57,7 +57,7 @@ def preview(corpus: Corpus, number: int, heading: str) -> NoteLink:
     )
     first = next(under, rows.start)
     text = "\n\n".join(map(snapshot.text, range(first, rows.stop)[:OPENING_ROWS]))
-    opening = _HEADING.sub("", _FRONT_MATTER.sub("", text)).strip()[:OPENING_CHARS]
+    opening = _HEADING.sub("", text[front_matter_end(text) :]).strip()[:OPENING_CHARS]
     return note_link(corpus, first, int(snapshot.start_lines[first]), opening or None)
 
 

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt
 
+from ibid_indexer.chunking.front_matter import front_matter_end
 from ibid_indexer.history import commit_id
 from ibid_server.anchors.format import Trait, parse_anchor
 from ibid_server.errors import UsageError
@@ -29,7 +30,6 @@ _LABEL = r"\[(?P<label>(?:\\.|[^\[\]\\]|\[[^\[\]]*\]){0,1000}+)\]"
 _INLINE = re.compile(rf"\\.|{CODE_SPAN}|<!--.*?-->|{_LABEL}\(\s*{_TARGET}{_TITLE}\s*\)", re.DOTALL)
 _DEFINITION = re.compile(rf"^[ \t>]*(?P<link>(?!\[\^){_LABEL}:\s*{_TARGET}{_TITLE})[ \t]*$", re.MULTILINE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n\w[\w-]*:.*?\n---[ \t]*(?=\r?\n|\Z)", re.DOTALL)
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|[#?]|$|.*\{[{%]")
 _LINES = re.compile(r"L([0-9]{1,9})(?:[C,][0-9]+)?(?:-L?([0-9]{1,9})(?:[C,][0-9]+)?)?")
 _PAGE = re.compile(r"page=([0-9]{1,9})")
@@ -131,8 +131,7 @@ def unescaped(text: str) -> str:
 
 def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:
     """Each run of inline text, and each run of lines outside any block, where definitions are."""
-    front_matter = _FRONT_MATTER.match(text)
-    offset = front_matter.end() if front_matter else 0
+    offset = front_matter_end(text)
     lines, row = _LINE.findall(text, offset), 0
     leaves = ("inline", "fence", "code_block", "html_block")
     blocks = [

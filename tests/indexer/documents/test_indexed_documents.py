@@ -8,7 +8,7 @@ from support.disk import write
 from support.documents import read, sample
 
 from ibid_indexer.config import IndexConfig
-from ibid_indexer.documents import apart, is_slow, text_of
+from ibid_indexer.documents import is_slow, parser_process, text_of
 from ibid_indexer.errors import SkippedError
 from ibid_indexer.sync.worker import Job, extract
 
@@ -99,7 +99,7 @@ def test_text_of_gives_the_text_that_lines_count_in(tmp_path, name):
 
 
 def test_text_of_survives_a_parser_that_dies(tmp_path, monkeypatch):
-    monkeypatch.setattr(apart, "COMMAND", [sys.executable, "-c", "import os; os._exit(139)"])
+    monkeypatch.setattr(parser_process, "COMMAND", [sys.executable, "-c", "import os; os._exit(139)"])
     write(tmp_path, {"dies.pdf": b"%PDF"})
     with pytest.raises(SkippedError, match="crashes its parser"):
         text_of(tmp_path, "dies.pdf", IndexConfig())

@@ -29,6 +29,12 @@ def test_front_matter_as_people_write_it(matter, end):
     assert (found.date, found.status) == ("2024-03-05", "accepted")
 
 
+@pytest.mark.parametrize("odd", ["by: @ann", 'motto: "Go" fast', "made: {{date}} at noon", "list: [a, b"])
+def test_one_value_that_yaml_rejects_costs_no_other(odd):
+    found = about(f"---\ntitle: >\n  Queue,\n  and why\n{odd}\ntags:\n\t- #infra\n\t- two words\n---\n")
+    assert (found.title, found.tags) == ("Queue, and why", ("infra", "two-words"))
+
+
 def test_without_front_matter_the_heading_and_the_name_speak():
     found = about("# Stand-up\ntext\n", "daily/2024-03-05.md")
     assert (found.title, found.date) == ("Stand-up", "2024-03-05")

@@ -9,6 +9,7 @@ import pytest
 from support.disk import write
 
 from ibid_indexer.config import IndexConfig
+from ibid_indexer.documents import parser_process
 from ibid_indexer.embedding.minilm import MiniLM
 from ibid_indexer.store import store
 from ibid_indexer.sync import pool, records
@@ -185,9 +186,9 @@ def test_a_file_that_kills_or_hangs_the_parser_is_indexed_as_plain_text(root, op
     faulty = (
         "import os, time; from ibid_indexer.sync import worker; real = worker.rows_of\n"
         f"worker.rows_of = lambda path, *rest: {fault} if path == 'bad.py' else real(path, *rest)\n"
-        "worker.serve()"
+        "from ibid_indexer.documents.parser_process import serve; serve()"
     )
-    monkeypatch.setattr(pool, "COMMAND", [sys.executable, "-c", faulty])
+    monkeypatch.setattr(parser_process, "COMMAND", [sys.executable, "-c", faulty])
     monkeypatch.setattr(pool, "TIMEOUT_SECONDS", 5)
     write(root, {"bad.py": "def trouble(): ...\n"})
     index = opened()

@@ -8,8 +8,7 @@ from ibid_indexer.chunking import limits
 from ibid_indexer.documents.draft import one_line
 from ibid_indexer.documents.notes.dates import first_date
 from ibid_indexer.documents.notes.fields import Fields, front_matter, header_fields
-from ibid_indexer.documents.notes.links import links_in
-from ibid_indexer.documents.notes.prose import without_code
+from ibid_indexer.documents.notes.markup import links_in, without_code
 from ibid_indexer.documents.notes.status import standing_of
 from ibid_indexer.text import with_line_feeds
 from ibid_indexer.types import ChunkedFile, Metadata

@@ -1,7 +1,7 @@
 """A note's named values: those of its front matter, and lines such as `Date: …` near its top."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ibid_indexer.chunking.front_matter import find_front_matter
@@ -17,23 +17,23 @@ _MAX_FRONT_MATTER = 20_000
 _FIELD = re.compile(
     r"[-*+>|:\s]{0,8}+[*_]{0,2}([^\W_][\w -]{1,20}?)[*_]{0,2} {0,40}(?:::?|\||=)[*_]{0,2}(.*)"
 )
-_ITEM = re.compile(r"\s*- (.*)")
+# A name at the start of a line, and what follows it up to the next one.
+_ENTRY = re.compile(r"^([^\s#:-][^:\n]*):(.*(?:\n(?![^\s#\]-]).*)*)", re.MULTILINE)
 
 
 def front_matter(text: str) -> tuple[Fields, str]:
     """Its fields, and the text after it."""
     if not (found := find_front_matter(text)):
         return {}, text
-    source, body = printable(found[2][:_MAX_FRONT_MATTER]), text[found.end() :]
-    parsed, as_lines = _toml(source) if found[1] == "+++" else _yaml(source), _line_by_line(source)
-    if not isinstance(parsed, dict):
-        return as_lines, body
-    fields = {_name(str(key)): values for key, value in parsed.items() if (values := list(_strings(value)))}
-    if "tags" not in fields and "tags" in as_lines:  # To YAML, `tags: #a #b` is a comment.
-        fields["tags"] = as_lines["tags"]
-    elif "tags" in fields and isinstance(parsed.get("tags"), list):  # Spaces do not part a list's item.
+    source = printable(found[2][:_MAX_FRONT_MATTER])
+    if found[1] == "+++":
+        parsed = _toml(source)
+    else:
+        parsed = {key: _yaml(key, value) for key, value in _ENTRY.findall(source.expandtabs(2))}
+    fields = {_name(key): values for key, value in parsed.items() if (values := list(_strings(value)))}
+    if "tags" in fields and isinstance(parsed.get("tags"), list):  # Spaces do not part a list's item.
         fields["tags"] = [re.sub(r"(?<=\w) +(?=\w)", "-", tag) for tag in fields["tags"]]
-    return fields, body
+    return fields, text[found.end() :]
 
 
 def header_fields(prose: str) -> Fields:
@@ -46,38 +46,26 @@ def field_of(line: str) -> tuple[str, str] | None:
     return (_name(found[1]), found[2].strip(" \t|")) if found else None
 
 
-def _yaml(source: str) -> object:
-    """Every value stays the string that was typed: `no` and `007` are a tag and a number of a record."""
+def _yaml(key: str, value: str) -> object:
+    """Each value is read alone, and as the string that was typed: `no` is a tag, and `007` a record."""
     import yaml
 
+    # To YAML, `tags: #a #b` is a comment.
+    source = re.sub(r"#(?=\w)", "", value) if _name(key) == "tags" else value
     try:
-        return yaml.load(source, yaml.BaseLoader)
+        return yaml.load(f"value: {source}", yaml.BaseLoader)["value"]
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
-        return None
+        # People write what YAML rejects, such as a colon in a title or a bare Markdown link.
+        return [line.strip("-'\" ") for line in value.split("\n")]
 
 
-def _toml(source: str) -> object:
+def _toml(source: str) -> Mapping[str, object]:
     import tomllib
 
     try:
         return tomllib.loads(source)
     except (ValueError, RecursionError):
-        return None
-
-
-def _line_by_line(source: str) -> Fields:
-    """People write what YAML rejects, such as a colon in a title or a bare Markdown link."""
-    fields: Fields = {}
-    values: list[str] = []
-    for line in source.split("\n"):
-        if item := _ITEM.fullmatch(line):
-            values.append(item[1].strip("'\" "))
-        elif field := field_of(line):
-            is_list = re.fullmatch(r"\[[^\[\]]*\]", field[1])
-            parts = field[1][1:-1].split(",") if is_list else [field[1]]
-            values = fields.setdefault(field[0], [])
-            values += filter(None, (part.strip("'\" ") for part in parts))
-    return {name: values for name, values in fields.items() if values}
+        return {name: value.strip("'\"") for name, [value] in header_fields(source).items()}
 
 
 def _strings(value: Any) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ibid_indexer.documents.notes.fields import HEADER_LINES, Fields, field_of
-from ibid_indexer.documents.notes.links import links_in
+from ibid_indexer.documents.notes.markup import links_in
 
 # `Status: 404` in a guide is no decision's, so outside front matter only these words count.
 _KNOWN = re.compile(

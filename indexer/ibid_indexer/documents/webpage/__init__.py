@@ -7,7 +7,7 @@ from ibid_indexer.chunking.headings import Heading, chunk_under_headings
 from ibid_indexer.chunking.lines import Lines
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.documents.draft import Document, Draft, one_line
-from ibid_indexer.documents.notes.links import resolved_paths
+from ibid_indexer.documents.notes.markup import resolved_paths
 from ibid_indexer.documents.webpage.blocks import Block, blocks_of
 from ibid_indexer.documents.webpage.content import content_of, is_program, is_template
 from ibid_indexer.documents.webpage.tree import parse

@@ -1,10 +1,20 @@
-"""Where a note links to: a wikilink's name, or a relative link's path from the workspace folder."""
+"""What a note's markup marks, in each of its languages: code and comments, and links."""
 
 import posixpath
 import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
+_FENCED = r"^[ \t>]*+(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+).*?(?:^[ \t>]*+(?P=fence)[`~]*[ \t]*$|\Z)"
+_INDENTED = r"(?<=\n\n)(?:(?: {4}|\t)(?![ \t]*(?:[-*+]|\d+\.) )[^\n]*\n?)++"
+_HIDDEN = r"<!--.*?(?:-->|\Z)|<(?:style|script)\b.*?(?:</s\w+>|\Z)"
+_LITERAL = r"^(?P<indent> *+)(?:\.\. code[^\n]*|(?!\.\. )[^\n]*+(?<=::))\n(?:(?:(?P=indent) [^\n]*)?\n)++"
+_CODE = {
+    "markdown": rf"{_FENCED}|{_INDENTED}|{_HIDDEN}|``[^\n]{{1,200}}?``|`[^`\n]*+`",
+    "rst": rf"{_LITERAL}|``[^`\n]*+``",
+    "asciidoc": r"^(?P<fence>-{4,}+|\.{4,}+|/{4,}+|```)\w*\n.*?(?:^(?P=fence)$|\Z)|^//[^\n]*|`[^`\n]*+`",
+}
+_PATTERNS = {language: re.compile(pattern, re.DOTALL | re.MULTILINE) for language, pattern in _CODE.items()}
 _WIKILINK = re.compile(r"\[\[([^\[\]|#^\n\\]{1,200}+)[^\[\]\n]{0,400}+\]\]")
 _MARKDOWN = (
     r"\]\(\s*<([^<>\n]+)>|\]\(\s*((?:[^()\s]|\([^()\s]*+\))++)|^ {0,3}\[[^\]^\n]++\]:[ \t]*<?([^\s>]+)"
@@ -17,9 +27,17 @@ _TARGETS = {
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//|\{|\$")
 _MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".mp4")
 
+NOTES = frozenset(_CODE)
+
+
+def without_code(text: str, language: str) -> str:
+    """In code, `#name` is no tag and `[[0]]` no link."""
+    return _PATTERNS[language].sub(lambda code: "\n" * code[0].count("\n") or "…", text)
+
 
 def links_in(path: str, text: str, language: str) -> list[str]:
-    """In AsciiDoc, `[[name]]` makes an anchor."""
+    """Each is a wikilink's name, or a relative link's path from the workspace folder."""
+    # In AsciiDoc, `[[name]]` makes an anchor.
     names = [name.strip() for name in _WIKILINK.findall(text)] if language == "markdown" else []
     targets = (found[found.lastindex or 0] for found in _TARGETS[language].finditer(text))
     return [*(name for name in names if not name.lower().endswith(_MEDIA)), *resolved_paths(path, targets)]
