@@ -17,8 +17,8 @@ from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder, data_folder
 from ibid_server.models.api import RefusedError, one_line
 from ibid_server.models.embedder import OllamaEmbedder
-from ibid_server.models.locate import find_server
-from ibid_server.models.models import chat_model
+from ibid_server.models.model_choice import chat_model
+from ibid_server.models.server_choice import find_server
 from ibid_server.sources import Source, sources_for
 
 LEAST_FREE_BYTES = 500_000_000

@@ -1,4 +1,4 @@
-"""A private, bounded folder of small JSON records, from which the oldest go first."""
+"""Small private JSON records, and a bounded folder of them from which the oldest go first."""
 
 import contextlib
 import json
@@ -9,9 +9,28 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from ibid_indexer.store.database import private_folder
-
 log = logging.getLogger(__name__)
+
+
+def read_record(file: Path) -> dict[str, Any] | None:
+    """None when the file is missing or damaged."""
+    try:
+        record = json.loads(file.read_bytes())
+    except (OSError, ValueError):
+        return None
+    return record if isinstance(record, dict) else None
+
+
+def write_record(file: Path, record: dict[str, Any]) -> None:
+    """A reader sees it whole or not at all."""
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    handle, draft = tempfile.mkstemp(".json", ".", file.parent)
+    try:
+        with os.fdopen(handle, "w", encoding="ascii") as stream:
+            json.dump(record, stream)
+        Path(draft).replace(file)
+    finally:
+        Path(draft).unlink(missing_ok=True)
 
 
 class RecordFolder:
@@ -19,19 +38,13 @@ class RecordFolder:
         self.folder, self._most_records, self._most_bytes = folder, most_records, most_bytes
 
     def get(self, name: str) -> dict[str, Any] | None:
-        try:
-            record = json.loads((self.folder / f"{name}.json").read_bytes())
-        except (OSError, ValueError):
-            return None
-        return record if isinstance(record, dict) else None
+        return read_record(self.folder / f"{name}.json")
 
     def put(self, name: str, record: dict[str, Any]) -> None:
         """The user has the answer already, so a failure to keep something about it is only logged."""
         try:
-            handle, draft = tempfile.mkstemp(".json", ".", private_folder(self.folder))
-            with os.fdopen(handle, "w", encoding="ascii") as file:
-                json.dump(record, file)
-            Path(draft).replace(self.folder / f"{name}.json")
+            write_record(self.folder / f"{name}.json", record)
+            self.folder.chmod(0o700)
             self._make_room()
         except OSError as error:
             log.warning("Nothing can be kept in %s: %s", self.folder, error.strerror)

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from support.ollama import ollama_program, real_ollama
 from support.scripted_ollama import ScriptedOllama
 
-from ibid_server.models.api import url_of
+from ibid_server.models.access import url_of
 
 
 @contextmanager

@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from ibid_server.models import conda, locate
-from ibid_server.models.api import Server, url_of
-from ibid_server.models.models import imported_name
-from ibid_server.models.own import OwnOllama
+from ibid_server.models import conda, server_choice
+from ibid_server.models.access import url_of
+from ibid_server.models.api import Server
+from ibid_server.models.model_choice import imported_name
+from ibid_server.models.own_server import OwnOllama
 from ibid_server.models.progress import silent
 
 CACHE = Path(__file__).parents[2] / ".cache" / "ollama"
@@ -83,9 +84,9 @@ def closed_host() -> Iterator[str]:
 def bare_machine(monkeypatch, tmp_path, closed_host) -> Iterator[OwnOllama]:
     """No Ollama is named, running or installed. Yields ibid's own, and stops it afterwards."""
     monkeypatch.delenv("OLLAMA_HOST", raising=False)
-    monkeypatch.setenv(locate.PROBE_VARIABLE, closed_host)
+    monkeypatch.setenv(server_choice.PROBE_VARIABLE, closed_host)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    monkeypatch.setattr(locate, "APP_FOLDERS", ())
+    monkeypatch.setattr(server_choice, "APP_FOLDERS", ())
     monkeypatch.setattr(conda, "SPEC", CPU_BUILD)
     own = OwnOllama()
     yield own

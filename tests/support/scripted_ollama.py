@@ -13,7 +13,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from ibid_server.models.models import DEFAULT_MODEL, full_name
+from ibid_server.models.catalogue import DEFAULT_MODEL
+from ibid_server.models.model_choice import full_name
 
 DIE = object()
 """Drops the connection."""

@@ -1,15 +1,21 @@
-"""The places where a file holds an anchor's text, and how their surroundings compare with the original's."""
+"""The places where a file holds an anchor's text, and which of them is the one that was cited.
 
+Their surroundings decide. Where those leave a doubt, none is picked.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ibid_server.anchors.cited_file import CitedFile, gist
-from ibid_server.anchors.format import EVERYTHING, NOTHING, Anchor, Context, Trait
+from ibid_server.anchors.format import BOTH_SIDES, EVERYTHING, NOTHING, Anchor, Context, Trait, short_hash
 
 NEAR = 24
 FAR = 160
 LEAST_REACH = 8
+DISTINCTIVE_LENGTH = 30
+"""Shorter text inside a function, such as `return None`, is soon written again by chance."""
 
 
 @dataclass(frozen=True)
@@ -74,3 +80,98 @@ def _before(source: CitedFile, offset: int, width: int) -> int:
 
 def _after(source: CitedFile, offset: int, width: int) -> int:
     return gist(source.squeezed[offset : offset + width]) >> 16
+
+
+def pick_at_home(anchor: Anchor, copies: Sequence[Copy]) -> Copy | None:
+    """Among the copies in the file that was cited."""
+    if Trait.UNSAVED in anchor.traits:
+        return _sole(copies, lambda copy: copy.start_line == anchor.start_line) or (
+            None if anchor.twins_at_home else _sole(copies)
+        )
+    if anchor.twins_at_home:
+        return _pick_among_twins(anchor, copies)
+    if (best := _best(anchor, copies)) and anchor.has_twins_away:
+        return best if _has_scope(anchor, best) or _is_same_place(best) else None
+    return best
+
+
+def pick_anywhere(anchor: Anchor, home: Sequence[Copy], away: Sequence[Copy]) -> Copy | None:
+    """Once the cited file has no copy that is clearly the one."""
+    away = [copy for copy in away if not _is_twin_in_renamed_file(anchor, copy, away)]
+    if not anchor.twins_at_home and not anchor.has_twins_away:
+        return None if home else _best(anchor, away)
+    shared = anchor.shared_at_home | anchor.shared_away
+    if anchor.context[0] and Context.SCOPE not in shared:
+        return _best(anchor, [copy for copy in [*home, *away] if Context.SCOPE in copy.context])
+    unknown = [copy for copy in away if short_hash(copy.source.path) not in anchor.twin_paths]
+    renamed = _sole(unknown, lambda copy: copy.source.digest == anchor.file)
+    if renamed and Context.ALL_AT_ONCE not in anchor.shared_away:
+        return renamed
+    if Context.ALL_AT_ONCE not in shared and (
+        whole := _sole(unknown, lambda copy: Context.ALL_AT_ONCE in copy.context)
+    ):
+        return whole
+    if not _twins_away_remain(anchor, away):
+        return None
+    # With every twin where it was, the one copy that is left over is the cited one.
+    left_over = _sole(unknown) if len(home) == anchor.twins_at_home else None
+    left_over = renamed or left_over or (None if anchor.twins_at_home or unknown else _sole(home))
+    return left_over if left_over and Context.SCOPE in left_over.context else None
+
+
+def _pick_among_twins(anchor: Anchor, copies: Sequence[Copy]) -> Copy | None:
+    def own(copy: Copy) -> Context:
+        return copy.context & ~anchor.shared_at_home
+
+    in_scope = [copy for copy in copies if Context.SCOPE in copy.context]
+    if anchor.context[0] and Context.SCOPE not in anchor.shared_at_home:
+        return _best(anchor, in_scope)
+    if whole := _sole(in_scope, lambda copy: Context.ALL_AT_ONCE in own(copy)):
+        return whole
+    if len(copies) != anchor.twins_at_home + 1:
+        best = _sole(in_scope, lambda copy: bool(own(copy)))
+        return best if best and BOTH_SIDES in best.context and own(best) & BOTH_SIDES else None
+    same_rank = copies[anchor.twins_above]
+    if any(own(copy) for copy in copies if copy is not same_rank) or same_rank not in in_scope:
+        return None
+    return same_rank if own(same_rank) or Context.ALL_AT_ONCE in same_rank.context else None
+
+
+def _best(anchor: Anchor, copies: Sequence[Copy]) -> Copy | None:
+    """Every copy but one is new, so the original is the one that has more of its surroundings than any."""
+    if len(copies) == 1:
+        distinctive = anchor.length >= DISTINCTIVE_LENGTH
+        return copies[0] if distinctive or copies[0].context else None
+    if in_scope := _sole(copies, lambda copy: _has_scope(anchor, copy)):
+        return in_scope
+    best = max(copies, key=lambda copy: copy.context.bit_count(), default=None)
+    if best is None or BOTH_SIDES not in best.context:
+        return None
+    rivals = (copy.context for copy in copies if copy is not best)
+    return best if all(rival in best.context and rival != best.context for rival in rivals) else None
+
+
+def _has_scope(anchor: Anchor, copy: Copy) -> bool:
+    return bool(anchor.context[0]) and Context.SCOPE in copy.context
+
+
+def _is_same_place(copy: Copy) -> bool:
+    return Context.SCOPE in copy.context and bool(copy.context & BOTH_SIDES)
+
+
+def _is_twin_in_renamed_file(anchor: Anchor, copy: Copy, away: Sequence[Copy]) -> bool:
+    if copy.source.digest != anchor.file:
+        return False
+    return (
+        sum(other.source is copy.source and other.start < copy.start for other in away) != anchor.twins_above
+    )
+
+
+def _twins_away_remain(anchor: Anchor, away: Sequence[Copy]) -> bool:
+    paths = {short_hash(copy.source.path) for copy in away}
+    return Trait.CROWDED not in anchor.traits and paths.issuperset(anchor.twin_paths)
+
+
+def _sole(copies: Sequence[Copy], wanted: Callable[[Copy], bool] = lambda _: True) -> Copy | None:
+    found = list(filter(wanted, copies))
+    return found[0] if len(found) == 1 else None

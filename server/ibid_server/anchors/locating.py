@@ -10,13 +10,11 @@ from typing import Literal
 
 from ibid_indexer.history import is_commit, is_in_history
 from ibid_indexer.store.snapshot import Snapshot
-from ibid_server.anchors.candidates import files_with, kind_of, of_same_kind
 from ibid_server.anchors.cited_file import LEADER, CitedFile
-from ibid_server.anchors.copies import Copy, copies_in
-from ibid_server.anchors.derived import derived_source
+from ibid_server.anchors.copies import Copy, copies_in, pick_anywhere, pick_at_home
 from ibid_server.anchors.edits import Remains, remains_in
 from ibid_server.anchors.format import Anchor, Context, Trait, short_hash
-from ibid_server.anchors.identity import pick_anywhere, pick_at_home
+from ibid_server.anchors.index_lookup import derived_source, files_with, kind_of, of_same_kind
 from ibid_server.anchors.making import anchor_in, read_source
 from ibid_server.anchors.wording import wording
 from ibid_server.corpus.spans import span

@@ -13,12 +13,11 @@ from ibid_indexer.errors import SkippedError
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_indexer.text import split_lines
 from ibid_indexer.types import File
-from ibid_server.anchors.candidates import indexed_source, of_same_kind, rare_terms
 from ibid_server.anchors.cited_file import CitedFile, gist, squeeze
 from ibid_server.anchors.copies import Copy, copies_in, reach_of, surroundings
-from ibid_server.anchors.derived import is_derived
 from ibid_server.anchors.edits import samples_of, unique_marks
 from ibid_server.anchors.format import EVERYTHING, NOTHING, Anchor, Context, Trait, short_hash
+from ibid_server.anchors.index_lookup import indexed_source, is_derived, of_same_kind, rare_terms
 from ibid_server.anchors.wording import wording
 
 MOST_FILES_READ = 6

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder, config_file, data_folder
-from ibid_server.models import downloads
-from ibid_server.models.own import OwnOllama
+from ibid_server.models.hugging_face import downloaded, downloads_file
+from ibid_server.models.own_server import OwnOllama
 
 _HASH = "[0-9a-f]{16}"
 _SMALL_MODELS = {
@@ -85,13 +85,13 @@ def _downloaded_models() -> Iterator[Path]:
     """A repository with a file that ibid never fetches is in use by another program."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
-    for name in dict.fromkeys([*_SMALL_MODELS, *downloads.downloaded()]):
+    for name in dict.fromkeys([*_SMALL_MODELS, *downloaded()]):
         folder = Path(HF_HUB_CACHE, "models--" + re.sub(r"[/\\]", "--", name))
         files = {file for snapshot in folder.glob("snapshots/*") for file in _names_in(snapshot)}
         if folder.is_dir() and files <= _SMALL_MODELS.get(name, files):
             yield folder
-    if downloads.downloaded():
-        yield downloads.record_file()
+    if downloaded():
+        yield downloads_file()
 
 
 def _named(folder: Path, pattern: str) -> list[Path]:

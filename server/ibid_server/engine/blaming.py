@@ -6,7 +6,7 @@ from itertools import compress
 from ibid_indexer.errors import SlowGitError
 from ibid_indexer.history.blame import EARLIER_WEIGHT, Blame, blame
 from ibid_indexer.types import File
-from ibid_server.anchors.commits import with_commits
+from ibid_server.anchors.index_lookup import with_commits
 from ibid_server.anchors.making import read_source
 from ibid_server.checking.passage import Passage
 from ibid_server.corpus.corpus import Corpus

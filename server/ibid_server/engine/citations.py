@@ -15,9 +15,8 @@ from ibid_server.engine.facade import Engine
 from ibid_server.engine.texts import remote_file, source_name
 from ibid_server.errors import IbidError
 from ibid_server.notes import note_text
-from ibid_server.notes.reading import Prose
+from ibid_server.notes.format import Prose, file_of
 from ibid_server.notes.review import Review
-from ibid_server.notes.writing import file_of
 from ibid_server.types import Answer, Checked, Citation
 
 

@@ -8,8 +8,8 @@ from ibid_indexer.text import split_lines
 from ibid_server.engine.citations import CitationTracker
 from ibid_server.engine.facade import Engine
 from ibid_server.notes.files import NoteFile
+from ibid_server.notes.format import Prose
 from ibid_server.notes.links import find_links
-from ibid_server.notes.reading import Prose
 from ibid_server.notes.review import Review, Stale, Staleness
 from ibid_server.types import Checked, Claim, Verdict
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ibid_indexer.chunking import language_of
 from ibid_indexer.text import split_lines
 from ibid_indexer.types import File
-from ibid_server.anchors.derived import is_derived
+from ibid_server.anchors.index_lookup import is_derived
 from ibid_server.anchors.making import read_source
 from ibid_server.checking.passage import Passage
 from ibid_server.corpus.corpus import Corpus, symbol_of

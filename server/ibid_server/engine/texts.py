@@ -8,7 +8,7 @@ from ibid_indexer.share.reading import REMOTE_ROOT
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_indexer.text import split_lines
 from ibid_indexer.types import File
-from ibid_server.anchors.commits import find_commit, with_commits
+from ibid_server.anchors.index_lookup import find_commit, with_commits
 from ibid_server.corpus.spans import Address, address_of, folder_key
 from ibid_server.engine.remotes import read_remote
 from ibid_server.engine.workspace import Workspace

@@ -13,7 +13,7 @@ from ibid_server.engine.folder import Folder
 from ibid_server.engine.open_folders import OpenFolders, source_fault
 from ibid_server.engine.remotes import Remotes
 from ibid_server.errors import Notice
-from ibid_server.models.locate import remote_host
+from ibid_server.models.server_choice import remote_host
 from ibid_server.ranking.filters import narrow
 from ibid_server.ranking.reranker import Reranker
 from ibid_server.ranking.retriever import Retriever

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ibid_indexer.history import commit_id
 from ibid_indexer.history.blame import Blame
 from ibid_indexer.terms import Field, terms, words
-from ibid_server.anchors.commits import find_commit
+from ibid_server.anchors.index_lookup import find_commit
 from ibid_server.checking.passage import Passage
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import Role

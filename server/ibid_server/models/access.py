@@ -1,16 +1,20 @@
-"""What it takes to reach a team's Ollama: the certificates to trust, and a token that stays secret."""
+"""What it takes to reach an Ollama: its address, the certificates to trust, and a token that stays secret."""
 
 import functools
+import ipaddress
 import os
 import re
 import ssl
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import httpx
+
 from ibid_indexer.config import is_loopback
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
 
+DEFAULT_PORT = 11434
 TOKEN_VARIABLE = "IBID_OLLAMA_TOKEN"
 """No setting holds the token itself, because settings are printed and saved."""
 
@@ -69,3 +73,31 @@ def _read_token(file: str) -> str:
         raise AccessError(
             "`ollama_token_file` names no readable UTF-8 file. Correct the setting.", "bad-token"
         ) from None
+
+
+def url_of(host: str) -> str:
+    """Reads a host as Ollama reads OLLAMA_HOST, where the scheme and the port are optional."""
+    scheme, _, rest = host.strip().strip("\"'").rpartition("://")
+    try:
+        parts = urlsplit("//" + _bracketed(rest))
+        usual_port = {"": DEFAULT_PORT, "http": 80, "https": 443}[scheme.lower()]
+        port = parts.port or usual_port
+        name = {None: "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(parts.hostname, parts.hostname)
+        login = "".join(parts.netloc.rpartition("@")[:2])
+        url = f"{scheme.lower() or 'http'}://{login}{_bracketed(str(name))}:{port}{parts.path.rstrip('/')}"
+        if "%" in httpx.URL(url).host:
+            raise ValueError(name)
+        str(name).encode("idna")
+    except (KeyError, ValueError, httpx.InvalidURL) as error:
+        shown = host.rpartition("@")[2]
+        raise ModelError(
+            f"{shown!r} is not an address. Set OLLAMA_HOST to HOST:PORT or a URL.", "bad-host"
+        ) from error
+    return url
+
+
+def _bracketed(name: str) -> str:
+    try:
+        return f"[{ipaddress.IPv6Address(name)}]"
+    except ValueError:
+        return name

@@ -2,7 +2,6 @@
 
 import asyncio
 import functools
-import ipaddress
 import json
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -21,7 +20,6 @@ from ibid_server.models.access import TOKEN_VARIABLE, AccessError, tls, tls_faul
 if TYPE_CHECKING:
     from ollama import AsyncClient, Client, ProgressResponse
 
-DEFAULT_PORT = 11434
 QUICK = httpx.Timeout(15, connect=3)
 # Ollama sends nothing while a slow CPU loads the model and reads the prompt.
 PATIENT = httpx.Timeout(900, connect=3)
@@ -49,34 +47,6 @@ class RefusedError(ModelError):
 def one_line(text: object) -> str:
     """Another program's words, made fit for an error message."""
     return " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())[:300]
-
-
-def url_of(host: str) -> str:
-    """Reads a host as Ollama reads OLLAMA_HOST, where the scheme and the port are optional."""
-    scheme, _, rest = host.strip().strip("\"'").rpartition("://")
-    try:
-        parts = urlsplit("//" + _bracketed(rest))
-        usual_port = {"": DEFAULT_PORT, "http": 80, "https": 443}[scheme.lower()]
-        port = parts.port or usual_port
-        name = {None: "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(parts.hostname, parts.hostname)
-        login = "".join(parts.netloc.rpartition("@")[:2])
-        url = f"{scheme.lower() or 'http'}://{login}{_bracketed(str(name))}:{port}{parts.path.rstrip('/')}"
-        if "%" in httpx.URL(url).host:
-            raise ValueError(name)
-        str(name).encode("idna")
-    except (KeyError, ValueError, httpx.InvalidURL) as error:
-        shown = host.rpartition("@")[2]
-        raise ModelError(
-            f"{shown!r} is not an address. Set OLLAMA_HOST to HOST:PORT or a URL.", "bad-host"
-        ) from error
-    return url
-
-
-def _bracketed(name: str) -> str:
-    try:
-        return f"[{ipaddress.IPv6Address(name)}]"
-    except ValueError:
-        return name
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,9 @@ import rattler
 from ibid_server.errors import ModelError
 from ibid_server.models.api import one_line
 from ibid_server.models.catalogue import FIRST_UNSUPPORTED_VERSION, OLDEST_VERSION
-from ibid_server.models.locate import program_in
-from ibid_server.models.own import PACKAGES_FOLDER
+from ibid_server.models.own_server import PACKAGES_FOLDER
 from ibid_server.models.progress import Progress, silent
+from ibid_server.models.server_choice import program_in
 
 SPEC = f"ollama >={OLDEST_VERSION},<{FIRST_UNSUPPORTED_VERSION}"
 """Names no build, so that a machine with a GPU gets the build for it."""

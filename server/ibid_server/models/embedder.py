@@ -11,8 +11,8 @@ from ibid_indexer.embedding import Matrix
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
 from ibid_server.models.api import RefusedError, Server
-from ibid_server.models.locate import find_server
-from ibid_server.models.models import Model, embedding_model, full_name, listed_models
+from ibid_server.models.model_choice import Model, embedding_model, full_name, listed_models
+from ibid_server.models.server_choice import find_server
 
 BATCH = 16
 

@@ -1,9 +1,9 @@
-"""Imports a Hugging Face model into Ollama."""
+"""Downloads a Hugging Face model, and imports it into Ollama."""
 
 import hashlib
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,11 @@ from huggingface_hub import hf_hub_download, snapshot_download
 from tqdm.asyncio import tqdm
 
 from ibid_server.errors import ModelError
-from ibid_server.folders import cache_folder
+from ibid_server.folders import cache_folder, data_folder
 from ibid_server.models.api import Json, Server, one_line
-from ibid_server.models.models import full_name, imported_name, listed_models
+from ibid_server.models.model_choice import full_name, imported_name, listed_models
 from ibid_server.models.progress import Progress
-from ibid_server.models.smollm import write_gguf
+from ibid_server.record_folder import read_record, write_record
 
 QUANTISATION = "q4_K_M"
 # A smaller model loses too much by quantising, and is quick without it.
@@ -39,6 +39,8 @@ class Repository:
 
     def import_into(self, server: Server, progress: Progress) -> str:
         """Returns the model's name in Ollama. Files that arrived whole in an earlier attempt are kept."""
+        if self.download_bytes == self.total_bytes:
+            note_download(self.name)
         with _explained(self.name):
             paths = {file: self._download(file, progress) for file in self.files}
             send = _upload_converted if _is_smollm2(self.name) else _upload_all
@@ -101,6 +103,8 @@ def _upload_all(server: Server, paths: dict[str, Path], progress: Progress) -> d
 
 
 def _upload_converted(server: Server, paths: dict[str, Path], progress: Progress) -> dict[str, str]:
+    from ibid_server.models.smollm_gguf import write_gguf
+
     # The system's temporary folder can be in memory, and too small.
     cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="import-", dir=cache_folder()) as folder:
@@ -143,3 +147,21 @@ def _explained(name: str) -> Iterator[None]:
             "Check the name, the network and the disk, then run `ibid setup` again.",
             "not-set-up",
         ) from error
+
+
+def downloads_file() -> Path:
+    return data_folder() / "ibid-downloads.json"
+
+
+def downloaded() -> list[str]:
+    """The repositories that setup put in the Hugging Face cache, which other programs share."""
+    match read_record(downloads_file()):
+        case {"version": 1, "repositories": list(names)}:
+            return [name for name in names if isinstance(name, str)]
+    return []
+
+
+def note_download(repository: str) -> None:
+    # Without the record, `ibid disk` only leaves the download alone.
+    with suppress(OSError):
+        write_record(downloads_file(), {"version": 1, "repositories": sorted({*downloaded(), repository})})

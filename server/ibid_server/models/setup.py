@@ -23,18 +23,17 @@ from ibid_server.models.catalogue import (
     suited_model,
 )
 from ibid_server.models.conda import Packages, find_packages
-from ibid_server.models.downloads import note_download
 from ibid_server.models.hugging_face import Repository, find_repository, is_imported
-from ibid_server.models.locate import available_server, find_server, installed_program
-from ibid_server.models.models import (
+from ibid_server.models.model_choice import (
     MissingModelError,
     chat_model,
     embedding_model,
     full_name,
     imported_name,
 )
-from ibid_server.models.own import OwnOllama
+from ibid_server.models.own_server import OwnOllama
 from ibid_server.models.progress import Progress
+from ibid_server.models.server_choice import available_server, find_server, installed_program
 
 MINILM_BYTES = 24_000_000
 # A setup that was just cancelled holds the lock until its next report.
@@ -75,7 +74,6 @@ class Setup:
         self._settings = replace(settings, model=imported_name(repo) if repo else model or settings.model)
         self._repo = repo
         self._own = OwnOllama()
-        self._pull_failure = ""
         self.notices: list[str] = []
 
     def steps(self) -> Generator[Step, None, None]:
@@ -150,29 +148,28 @@ class Setup:
         return chat_model(server, self._settings).name == imported_name(FALLBACK_REPO)
 
     def _suited_model_steps(self) -> Iterator[Step]:
-        name = suited_model()
-        yield replace(self._pull_step(name), run=partial(self._try_pull, name))
-        if self._pull_failure:
+        name, refusals = suited_model(), list[str]()
+        yield self._pull_step(name, refusals)
+        if refusals:
             step = self._import_step(FALLBACK_REPO)
-            yield replace(step, note=f"{self._pull_failure} {step.note}")
+            why = f"It stands in for {name}, which cannot be pulled: {refusals[0]}."
+            yield replace(step, note=f"{why} {step.note}")
             self.notices.append(f"For better answers, run `ibid setup --model {name}` later.")
 
-    def _try_pull(self, name: str, progress: Progress) -> None:
-        try:
-            _pull(find_server(self._settings), name, progress)
-        except RefusedError as error:
-            self._pull_failure = f"It stands in for {name}, which cannot be pulled: {error.reason}."
+    def _pull_step(self, name: str, refusals: list[str] | None = None) -> Step:
+        """With `refusals`, Ollama's reason for refusing the pull goes there, and is no error."""
 
-    def _pull_step(self, name: str) -> Step:
         def run(progress: Progress) -> None:
             try:
-                _pull(find_server(self._settings), name, progress)
+                find_server(self._settings).pull(name, partial(progress, f"Pulling {name}", in_bytes=True))
             except RefusedError as error:
-                raise ModelError(
-                    f"{one_line(name)} cannot be pulled: {error.reason}. "
-                    "Check its name and the network, then run `ibid setup` again.",
-                    "not-set-up",
-                ) from error
+                if refusals is None:
+                    raise ModelError(
+                        f"{one_line(name)} cannot be pulled: {error.reason}. "
+                        "Check its name and the network, then run `ibid setup` again.",
+                        "not-set-up",
+                    ) from error
+                refusals.append(error.reason)
 
         server = available_server(self._settings)
         title = f"Pull the model {name}" + (f" into Ollama at {server.address}" if server else "")
@@ -187,8 +184,6 @@ class Setup:
 
     def _import(self, repository: Repository, progress: Progress) -> None:
         server = find_server(self._settings)
-        if repository.download_bytes == repository.total_bytes:
-            note_download(repository.name)
         repository.import_into(server, progress)
         # Only Ollama knows which files of its store are in use, and it spares those of the last hour.
         restart = (
@@ -228,10 +223,6 @@ def _has_minilm() -> bool:
     except IbidError:
         return False
     return True
-
-
-def _pull(server: Server, name: str, progress: Progress) -> None:
-    server.pull(name, lambda done, total: progress(f"Pulling {name}", done, total, True))
 
 
 @contextmanager

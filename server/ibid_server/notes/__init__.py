@@ -1,5 +1,5 @@
 """Notes: answers saved as Markdown, whose links carry anchors."""
 
-from ibid_server.notes.writing import file_name, note_text
+from ibid_server.notes.format import file_name, note_text
 
 __all__ = ["file_name", "note_text"]

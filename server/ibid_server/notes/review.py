@@ -10,8 +10,8 @@ from ibid_server.anchors import Location, Locator, parse_anchor
 from ibid_server.anchors.format import Anchor, Trait
 from ibid_server.anchors.locating import NOT_FETCHED
 from ibid_server.errors import IbidError, UsageError
+from ibid_server.notes.format import file_of
 from ibid_server.notes.links import Link, link_target
-from ibid_server.notes.writing import file_of
 from ibid_server.types import SHORT_HASH, Span
 
 Staleness = Literal["moved", "changed", "gone", "invalid"]

@@ -8,8 +8,8 @@ from support.disk import write
 
 from ibid_indexer.embedding import minilm
 from ibid_server.cli import kept, main
-from ibid_server.models.downloads import note_download
-from ibid_server.models.own import OwnOllama
+from ibid_server.models.hugging_face import note_download
+from ibid_server.models.own_server import OwnOllama
 from ibid_server.ranking import reranker
 
 MINILM = "models--Xenova--all-MiniLM-L6-v2/snapshots/a"

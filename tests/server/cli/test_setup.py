@@ -11,8 +11,8 @@ from support.scripted_ollama import DIE, Refusal
 from ibid_server.cli import main
 from ibid_server.config import Settings
 from ibid_server.folders import data_folder
-from ibid_server.models.locate import find_server
-from ibid_server.models.models import chat_model
+from ibid_server.models.model_choice import chat_model
+from ibid_server.models.server_choice import find_server
 
 IMPORT = ("--from-hugging-face", CHAT_REPO)
 IMPORTED = "ibid-smollm2-135m-instruct"

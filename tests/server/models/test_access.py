@@ -19,7 +19,7 @@ from support.team import bytes_in
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
 from ibid_server.models.access import token_for
-from ibid_server.models.locate import find_server, remote_host
+from ibid_server.models.server_choice import find_server, remote_host
 
 TOKEN = "swordfish-1234"
 

@@ -7,7 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from ibid_server.errors import ModelError
-from ibid_server.models.api import RefusedError, Server, url_of
+from ibid_server.models.access import url_of
+from ibid_server.models.api import RefusedError, Server
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,10 @@ from support.ollama import CHAT_REPO
 from tokenizers import Tokenizer
 
 from ibid_server.config import Settings
-from ibid_server.models.api import PATIENT, Server, url_of
+from ibid_server.models.access import url_of
+from ibid_server.models.api import PATIENT, Server
 from ibid_server.models.catalogue import FALLBACK_REPO
-from ibid_server.models.models import full_name, imported_name
+from ibid_server.models.model_choice import full_name, imported_name
 from ibid_server.models.setup import Setup
 
 

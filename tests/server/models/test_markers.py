@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ibid_server.models.markers import ThoughtFilter, neutralised
+from ibid_server.models.chat import ThoughtFilter, neutralised
 
 
 def filtered(deltas):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from ibid_server.notes import file_name, note_text
+from ibid_server.notes.format import Prose
 from ibid_server.notes.links import find_links
-from ibid_server.notes.reading import Prose
 from ibid_server.types import Answer, Citation, Claim
 
 ROOT = Path("/workspace").absolute()

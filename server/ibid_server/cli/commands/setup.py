@@ -58,7 +58,7 @@ def setup(yes: bool, model: str | None, repo: str | None, stop: bool, root: Path
 
 
 def _stop(as_json: bool) -> None:
-    from ibid_server.models.own import OwnOllama
+    from ibid_server.models.own_server import OwnOllama
 
     stopped = OwnOllama().stop()
     if as_json:

@@ -11,7 +11,7 @@ import asyncio
 
 from ibid_server.lsp.params import Params
 from ibid_server.lsp.session import Session
-from ibid_server.models.choices import Models, installed_models
+from ibid_server.models.model_choice import Models, installed_models
 
 
 async def handle(session: Session, _params: Params) -> Models:

@@ -25,7 +25,7 @@ from ibid_server.config import Settings
 from ibid_server.lsp.params import Params
 from ibid_server.lsp.session import Session
 from ibid_server.models.catalogue import machine_memory
-from ibid_server.models.choices import choices
+from ibid_server.models.model_choice import choices
 from ibid_server.models.progress import StoppedError
 from ibid_server.models.setup import Setup, Step
 

@@ -2,8 +2,9 @@ import pytest
 
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
-from ibid_server.models.api import Server, url_of
-from ibid_server.models.models import chat_model
+from ibid_server.models.access import url_of
+from ibid_server.models.api import Server
+from ibid_server.models.model_choice import chat_model
 
 
 def chosen(server, **settings):

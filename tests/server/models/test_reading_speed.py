@@ -1,7 +1,7 @@
 import pytest
 
 from ibid_server.folders import cache_folder
-from ibid_server.models.speed import Speedometer
+from ibid_server.models.reading_speed import Speedometer
 
 
 def timed(prompt, tokens, seconds):

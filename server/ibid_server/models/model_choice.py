@@ -1,12 +1,14 @@
-"""Which model a name means, and whether it may do the job."""
+"""Which chat models there are to choose from, which one a name means, and whether it may do the job."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
 
 from ibid_server.config import Settings
-from ibid_server.errors import ModelError
+from ibid_server.errors import ModelError, Notice
 from ibid_server.folders import config_file
 from ibid_server.models.api import Json, Server, one_line
-from ibid_server.models.catalogue import DEFAULT_MODEL, OFFERS, suited_model
+from ibid_server.models.catalogue import DEFAULT_MODEL, OFFERS, Offer, suited_model
+from ibid_server.models.server_choice import available_server, find_server
 
 _IMPORTED = "ibid-"
 
@@ -117,3 +119,45 @@ def _require_remote_allowed(name: str, settings: Settings) -> None:
             f"{name} is a remote model, which would send your files to another machine. "
             f"Choose a local one, or set `allow_remote_model = true` in {config_file()}."
         )
+
+
+@dataclass(frozen=True)
+class InstalledModel:
+    name: str
+    bytes: int
+
+
+@dataclass(frozen=True)
+class Models:
+    models: list[InstalledModel] = field(default_factory=list)
+    current: str | None = None
+    error: str | None = None
+    problems: list[Notice] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Choice(Offer):
+    recommended: bool
+    installed: bool
+
+
+def installed_models(settings: Settings) -> Models:
+    models: list[InstalledModel] = []
+    try:
+        server = find_server(settings)
+        for name, entry in listed_models(server).items():
+            with suppress(ModelError):
+                model = chat_model(server, replace(settings, model=name))
+                models.append(InstalledModel(model.name, entry.get("size", 0)))
+        return Models(models, chat_model(server, settings).name)
+    except ModelError as error:
+        return Models(models, error=str(error), problems=[error.notice] if error.code else [])
+
+
+def choices(settings: Settings) -> list[Choice]:
+    server, suited = available_server(settings), suited_model()
+    listed = listed_models(server) if server else {}
+    return [
+        Choice(**asdict(offer), recommended=offer.name == suited, installed=full_name(offer.name) in listed)
+        for offer in OFFERS
+    ]

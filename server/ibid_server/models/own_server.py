@@ -17,10 +17,10 @@ from filelock import FileLock, Timeout
 
 from ibid_server.errors import ModelError
 from ibid_server.folders import data_folder
-from ibid_server.models.api import DEFAULT_PORT, Server
-from ibid_server.models.records import read_record, write_record
+from ibid_server.models.access import DEFAULT_PORT
+from ibid_server.models.api import Server
+from ibid_server.record_folder import read_record, write_record
 
-VERSION = 1
 START_SECONDS = 90
 STOP_SECONDS = 10
 PACKAGES_FOLDER = "packages"
@@ -144,13 +144,14 @@ class OwnOllama:
             ) from error
 
     def _read(self) -> _State | None:
-        match read_record(self._file, VERSION):
+        record = read_record(self._file) or {}
+        match record if record.get("version") == 1 else None:
             case {"program": str(program), "private": bool(private), "port": int(port), "pid": int(pid)}:
                 return _State(program, private, port, pid)
         return None
 
     def _write(self, state: _State) -> None:
-        write_record(self._file, VERSION, asdict(state))
+        write_record(self._file, {"version": 1, **asdict(state)})
 
 
 def _process(state: _State) -> psutil.Process | None:

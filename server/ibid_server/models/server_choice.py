@@ -8,9 +8,9 @@ from pathlib import Path
 from ibid_indexer.config import is_loopback
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
-from ibid_server.models.access import token_for
-from ibid_server.models.api import DEFAULT_PORT, Server, url_of
-from ibid_server.models.own import OwnOllama
+from ibid_server.models.access import DEFAULT_PORT, token_for, url_of
+from ibid_server.models.api import Server
+from ibid_server.models.own_server import OwnOllama
 
 PROBE_VARIABLE = "IBID_OLLAMA_PROBE"
 """Where to look for a running Ollama. Unlike OLLAMA_HOST, it lets ibid go on to start its own."""

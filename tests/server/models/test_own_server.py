@@ -9,7 +9,7 @@ from support.ollama import ollama_program
 
 from ibid_server.errors import ModelError
 
-START = "from ibid_server.models.own import OwnOllama; print(OwnOllama().start().url)"
+START = "from ibid_server.models.own_server import OwnOllama; print(OwnOllama().start().url)"
 
 
 @pytest.fixture

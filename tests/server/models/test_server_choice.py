@@ -3,7 +3,7 @@ from support.ollama import ollama_program
 
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
-from ibid_server.models.locate import PROBE_VARIABLE, find_server, installed_program
+from ibid_server.models.server_choice import PROBE_VARIABLE, find_server, installed_program
 
 
 def test_with_nothing_there_ollama_is_not_installed(bare_machine):

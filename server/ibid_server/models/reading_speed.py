@@ -6,9 +6,8 @@ import zlib
 from contextlib import suppress
 
 from ibid_server.folders import cache_folder
-from ibid_server.models.records import read_record, write_record
+from ibid_server.record_folder import read_record, write_record
 
-VERSION = 1
 SAMPLES = 5
 PROMPTS = 4
 BLOCK_BYTES = 128
@@ -47,16 +46,17 @@ class Speedometer:
         return self.speed()
 
     def _read(self) -> tuple[list[float], list[list[int]]]:
-        match read_record(self._file, VERSION):
-            case {"samples": list(samples), "prompts": list(prompts)}:
+        match read_record(self._file):
+            case {"version": 1, "samples": list(samples), "prompts": list(prompts)}:
                 valid = [sample for sample in samples if isinstance(sample, float) and sample > 0]
                 return valid, [prompt for prompt in prompts if isinstance(prompt, list)]
         return [], []
 
     def _write(self, samples: list[float], prompts: list[list[int]]) -> None:
+        record = {"version": 1, "samples": samples[-SAMPLES:], "prompts": prompts[-PROMPTS:]}
         # A full or read-only disk is no reason to withhold an answer.
         with suppress(OSError):
-            write_record(self._file, VERSION, {"samples": samples[-SAMPLES:], "prompts": prompts[-PROMPTS:]})
+            write_record(self._file, record)
 
 
 def _prefix_checksums(prompt: str) -> list[int]:
