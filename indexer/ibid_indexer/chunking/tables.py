@@ -5,7 +5,7 @@ Cuts depend on the values alone, so a table is cut alike however it is delimited
 
 import csv
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from ibid_indexer.chunking.lines import Lines
 from ibid_indexer.chunking.windows import chunk_windows, to_chunks, windows
 from ibid_indexer.types import Chunk
 
-_DELIMITERS = "\t;,|"
+DELIMITERS = "\t;,|"
 _SAMPLE_RECORDS = 60
 _MAX_HEADER = 2 * limits.MAX_CONTEXT
 
@@ -31,7 +31,7 @@ class _Record(NamedTuple):
 
 def chunk_table(lines: Lines) -> tuple[Chunk, ...]:
     try:
-        records = list(_records(lines, max(_DELIMITERS, key=lambda each: _fit(lines, each))))
+        records = list(_records(lines.rows, delimiter_of(lines.rows)))
     except csv.Error:
         records = []
     if not records:
@@ -47,23 +47,33 @@ def chunk_table(lines: Lines) -> tuple[Chunk, ...]:
     )
 
 
-def _records(lines: Lines, delimiter: str) -> Iterator[_Record]:
-    """Empty rows are left out."""
-    reader = csv.reader((f"{line}\n" for line in lines.rows), delimiter=delimiter, skipinitialspace=True)
-    first = 0
-    for cells in reader:
-        cells = [cell.strip() for cell in cells]
-        while cells and not cells[-1]:
+def delimiter_of(lines: Sequence[str]) -> str:
+    """The one that parts the most records. `csv.Sniffer` is misled by a title and by decimal commas."""
+
+    def parted(delimiter: str) -> int:
+        return sum(len(cells) > 1 for _, cells in islice(rows_in(lines, delimiter), _SAMPLE_RECORDS))
+
+    return max(DELIMITERS, key=parted)
+
+
+def rows_in(lines: Sequence[str], delimiter: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+    """Each row that holds something, with the index of its first line. A `csv.Error` holds that index."""
+    ended = (f"{line}\n" for line in lines)
+    reader, first = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=strict), 0
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield first, cells
+            first = reader.line_num
+    except csv.Error as error:
+        raise csv.Error(first) from error
+
+
+def _records(lines: Sequence[str], delimiter: str) -> Iterator[_Record]:
+    for first, cells in rows_in(lines, delimiter):
+        while not cells[-1]:
             cells.pop()
-        if cells:
-            yield _Record(first, cells)
-        first = reader.line_num
-
-
-def _fit(lines: Lines, delimiter: str) -> int:
-    """How many records it parts alike. `csv.Sniffer` is misled by a title and by decimal commas."""
-    widths = Counter(len(record.cells) for record in islice(_records(lines, delimiter), _SAMPLE_RECORDS))
-    return sum(count for width, count in widths.items() if width > 1)
+        yield _Record(first, cells)
 
 
 def _header(records: list[_Record]) -> _Record:

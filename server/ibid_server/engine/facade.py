@@ -12,7 +12,7 @@ from typing import Any, Self
 from ibid_indexer.cpu import collect_garbage_seldom, return_memory_promptly
 from ibid_indexer.store.pruning import prune
 from ibid_indexer.sync.index import OnProgress
-from ibid_indexer.types import Progress
+from ibid_indexer.types import File, Progress
 from ibid_server.checking.checker import check_text
 from ibid_server.config import Settings
 from ibid_server.corpus.corpus import Corpus
@@ -178,6 +178,15 @@ class Engine:
         if self.workspace.settings.model_context:
             retriever.descriptions = self._describer.descriptions
         return retriever
+
+    def indexed_files(self) -> dict[File, int]:
+        """Each with the last of its lines that holds text."""
+        snapshot = self.retriever().corpus.snapshot
+        return {
+            file: snapshot.chunk(snapshot.rows_of_file(number)[-1]).end_line
+            for number, file in enumerate(snapshot.files)
+            if snapshot.live_files[number]
+        }
 
     def place_of(self, file: Path) -> tuple[Path, str] | None:
         """The workspace folder that holds a file, and the file's path in it."""

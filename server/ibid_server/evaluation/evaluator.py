@@ -16,8 +16,7 @@ from ibid_server.evaluation.configuration import Configuration
 from ibid_server.evaluation.gold import IndexedFiles
 from ibid_server.evaluation.leaks import earlier_results, patterns_for
 from ibid_server.evaluation.question_file import read_cases
-from ibid_server.evaluation.result import Result, Run
-from ibid_server.evaluation.scores import score
+from ibid_server.evaluation.result import Result, Run, score
 from ibid_server.evaluation.trial import Trial, try_case
 
 # A cached answer would falsify the times, and these questions would crowd out the user's own traces.

@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
+from ibid_indexer.types import File
 from ibid_server.engine import Engine
 from ibid_server.evaluation.case import Case
 from ibid_server.evaluation.places import Place, full_path
@@ -14,12 +15,8 @@ from ibid_server.evaluation.places import Place, full_path
 class IndexedFiles:
     def __init__(self, engine: Engine, root: Path) -> None:
         self._engine, self._root = engine, root
-        self._snapshot = snapshot = engine.retriever().corpus.snapshot
-        self._numbers = {
-            unicodedata.normalize("NFC", full_path(file.source, file.path)): number
-            for number, file in enumerate(snapshot.files)
-            if snapshot.live_files[number]
-        }
+        self._last_lines = engine.indexed_files()
+        self._files = {unicodedata.normalize("NFC", _path(file)): file for file in self._last_lines}
 
     def checked(self, case: Case) -> tuple[Case | None, list[str]]:
         """The case as the index spells it, or None if it cannot be scored; and what is wrong with it."""
@@ -35,24 +32,27 @@ class IndexedFiles:
         return indexed, [item for item in found if isinstance(item, str)]
 
     def _find(self, place: Place) -> Place | str:
-        inside = self._engine.place_of(Path(place.path)) if Path(place.path).is_absolute() else None
-        known = self._snapshot.find_file(*inside) if inside else None
-        path = self._path(known) if known is not None else inside[1] if inside else place.path
-        if (number := self._numbers.get(unicodedata.normalize("NFC", path))) is None:
+        path = self._relative(place.path)
+        if (file := self._files.get(unicodedata.normalize("NFC", path))) is None:
             return f"{path} is not in the index. {self._cure(path)}"
-        last = self._snapshot.chunk(self._snapshot.rows_of_file(number)[-1]).end_line
-        if (place.start_line or 1) > last:
+        if (place.start_line or 1) > (last := self._last_lines[file]):
             return f"{place.label} is past the file's end, at line {last}. Correct the lines."
-        return replace(place, path=self._path(number))
+        return replace(place, path=_path(file))
 
-    def _path(self, number: int) -> str:
-        return full_path(self._snapshot.files[number].source, self._snapshot.files[number].path)
+    def _relative(self, path: str) -> str:
+        if not (inside := Path(path).is_absolute() and self._engine.place_of(Path(path))):
+            return path
+        return next((_path(file) for file in self._last_lines if (file.root, file.path) == inside), inside[1])
 
     def _cure(self, path: str) -> str:
         if os.path.isdir(self._root / path):  # noqa: PTH112 - unlike Path.is_dir, this never raises
             return "Name a file, not a folder."
         if os.path.exists(self._root / path):  # noqa: PTH110
             return "It is ignored, excluded, empty or skipped; see `ibid status`."
-        close = [known for known in self._numbers if known.endswith(f"/{path}")]
-        close = close or difflib.get_close_matches(path, self._numbers, n=1, cutoff=0.8)
+        close = [known for known in self._files if known.endswith(f"/{path}")]
+        close = close or difflib.get_close_matches(path, self._files, n=1, cutoff=0.8)
         return f"Did you mean {close[0]}?" if close else f"Write its path from {self._root}."
+
+
+def _path(file: File) -> str:
+    return full_path(file.source, file.path)

@@ -22,14 +22,8 @@ def patterns_for(files: Iterable[Path], root: Path) -> list[str]:
 
 
 def earlier_results(engine: Engine) -> list[Path]:
-    snapshot = engine.retriever().corpus.snapshot
-    return [
-        file.root / file.path
-        for number, file in enumerate(snapshot.files)
-        if snapshot.live_files[number]
-        and file.path.lower().endswith((".html", ".htm", ".json"))
-        and _is_result(file.root / file.path)
-    ]
+    files = (file.root / file.path for file in engine.indexed_files())
+    return [file for file in files if file.suffix.lower() in (".html", ".htm", ".json") and _is_result(file)]
 
 
 def _is_result(file: Path) -> bool:

@@ -88,6 +88,15 @@ class Measure:
     def name(self, k: int) -> str:
         return self.title.format(k=k)
 
+    def shown(self, value: float | None) -> str:
+        if value is None:
+            return "absent"
+        return duration(value) if self.is_time else f"{value:.3f}"
+
+
+def duration(ms: float) -> str:
+    return f"{ms / 1000:,.1f} s" if ms >= 1000 else f"{ms:.0f} ms" if ms >= 10 else f"{ms:.1f} ms"
+
 
 MEASURES = (
     Measure("recall", "Recall@{k}", "Expected places among the hits", recall),

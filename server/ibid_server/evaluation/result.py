@@ -1,15 +1,25 @@
-"""A finished evaluation, and its JSON."""
+"""A finished evaluation: the measures over all of its questions, and its JSON."""
 
 from dataclasses import dataclass
+
+import numpy as np
 
 from ibid_server.evaluation.comparison import Difference
 from ibid_server.evaluation.configuration import Configuration
 from ibid_server.evaluation.leaks import FORMAT
-from ibid_server.evaluation.measures import MEASURES
-from ibid_server.evaluation.misses import faults, unsupported
+from ibid_server.evaluation.measures import MEASURES, Measure
 from ibid_server.evaluation.places import Place, full_path
-from ibid_server.evaluation.scores import Score
-from ibid_server.evaluation.trial import Trial
+from ibid_server.evaluation.trial import Trial, faults, unsupported
+
+
+@dataclass(frozen=True)
+class Score:
+    """Has a value, or else the reason that it is absent."""
+
+    questions: int
+    value: float | None = None
+    p95: float | None = None
+    absent: str | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,30 @@ class Result:
             "leftOut": self.left_out,
             "notices": self.notices,
         }
+
+
+def score(trials: list[Trial], generate: bool) -> dict[str, Score]:
+    return {measure.key: _score(measure, trials, generate) for measure in MEASURES}
+
+
+def _score(measure: Measure, trials: list[Trial], generate: bool) -> Score:
+    values = [value for value in map(measure.of, trials) if value is not None]
+    if not values:
+        return Score(0, absent=(measure.needs_model and _why_no_model(trials, generate)) or measure.needs)
+    if measure.is_time:
+        return Score(len(values), float(np.median(values)), float(np.percentile(values, 95)))
+    return Score(len(values), float(np.mean(values)))
+
+
+def _why_no_model(trials: list[Trial], generate: bool) -> str | None:
+    if not generate:
+        return "No model ran. Add --generate."
+    answers = [trial.answer for trial in trials if trial.answer.kind != "abstained"]
+    if not answers:
+        return "No model ran, because ibid abstained on every question."
+    if any(answer.kind == "generated" for answer in answers):
+        return None
+    return " ".join(["No model answered.", *answers[0].notices[:1]])
 
 
 def _row(trial: Trial) -> dict[str, object]:

@@ -3,9 +3,8 @@
 from collections import defaultdict
 
 from ibid_server.evaluation.measures import MEASURES, Measure
-from ibid_server.evaluation.misses import faults
 from ibid_server.evaluation.result import Result, Run
-from ibid_server.evaluation.scores import shown
+from ibid_server.evaluation.trial import faults
 
 MISSES_SHOWN = 5
 QUESTION_CHARS = 70
@@ -17,7 +16,7 @@ def summary(result: Result) -> str:
     lines += [_named(result, run) + run.configuration.label for run in result.runs]
     lines += ["", _row("", names, "")] if len(names) > 1 else [""]
     for measure in MEASURES:
-        values = [shown(measure, run.scores[measure.key].value) for run in result.runs]
+        values = [measure.shown(run.scores[measure.key].value) for run in result.runs]
         lines.append(_row(measure.name(result.k), values, _remark(result, measure)))
     lines += _footnotes(result)
     for run in result.runs:
@@ -36,7 +35,7 @@ def _row(name: str, values: list[str], remark: str) -> str:
 def _remark(result: Result, measure: Measure) -> str:
     scores = [run.scores[measure.key] for run in result.runs]
     if measure.is_time:
-        return "median; 95th percentile " + " and ".join(shown(measure, score.p95) for score in scores)
+        return "median; 95th percentile " + " and ".join(measure.shown(score.p95) for score in scores)
     if difference := result.comparison.get(measure.key):
         return difference.verdict + ("" if difference.finding == "same" else f": {difference.tally}")
     count = scores[0].questions

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from ibid_server.evaluation.misses import dropped, faults, unfound, unsupported
 from ibid_server.evaluation.report.markup import badge, el
 from ibid_server.evaluation.result import Result
-from ibid_server.evaluation.trial import Trial
+from ibid_server.evaluation.trial import Trial, dropped, faults, unfound, unsupported
 from ibid_server.types import Citation, Hit
 
 SPANS_SHOWN = 3

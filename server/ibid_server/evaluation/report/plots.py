@@ -4,10 +4,9 @@ import math
 from statistics import fmean, median
 from xml.etree.ElementTree import Element
 
-from ibid_server.evaluation.measures import ranks
+from ibid_server.evaluation.measures import duration, ranks
 from ibid_server.evaluation.report.markup import el
 from ibid_server.evaluation.result import Result, Run
-from ibid_server.evaluation.scores import duration
 
 WIDTH, HEIGHT = 460, 240
 LEFT, RIGHT, TOP, BOTTOM = 44, 436, 12, 198

@@ -7,7 +7,6 @@ from ibid_server.evaluation.measures import MEASURES, Measure
 from ibid_server.evaluation.report.markup import badge, el, table
 from ibid_server.evaluation.report.plots import bar
 from ibid_server.evaluation.result import Result, Run
-from ibid_server.evaluation.scores import shown
 from ibid_server.evaluation.trial import Trial
 
 _METHOD = (
@@ -60,9 +59,9 @@ def _score(run: Run, measure: Measure) -> Element:
     score = run.scores[measure.key]
     if score.value is None:
         return _absent(score.absent or "")
-    value = el("b", shown(measure, score.value))
+    value = el("b", measure.shown(score.value))
     if measure.is_time:
-        return el("td.score", value, el("small", f"95% within {shown(measure, score.p95)}"))
+        return el("td.score", value, el("small", f"95% within {measure.shown(score.p95)}"))
     count = el("small", f"{score.questions:,} question{'s' * (score.questions != 1)}")
     return el("td.score", value, bar(run.configuration.name, score.value), count)
 
