@@ -1,4 +1,4 @@
-/** Which button cures which message. A message only chooses among these, whatever a file put into it. */
+/** Which buttons cure which failure. A code only chooses among these, so a server names no command. */
 
 export interface Cure {
   title: string;
@@ -20,29 +20,43 @@ export function settings(query = "@ext:ibid.ibid"): Cure {
   return { title: "Open Settings", command: "workbench.action.openSettings", arguments: [query] };
 }
 
-/** The server's messages name their cure in words meant for a terminal. The first row that matches wins. */
-const BY_WORDS: [RegExp, Cure[]][] = [
-  [/ibid\.serverPath/, [settings("ibid.serverPath"), RESTART]],
-  [/no space|disk is full/i, [DISK]],
-  [/server is not installed/, [INSTALL]],
-  [/server stopped/, [RESTART, { ...INSTALL, title: "Reinstall Server" }]],
-  [/No folder is open|allow_broad_root/, [OPEN_FOLDER, settings()]],
-  [/IBID_OLLAMA_TOKEN|ollama_token_file/, [{ title: "Enter Token", command: "ibid.setToken" }]],
-  [/(not have|no longer has) the model|set `model`/, [SET_UP, PICK_MODEL]],
-  [/(another|a smaller) model/, [PICK_MODEL]],
-  [/OLLAMA_HOST/, [settings("ibid.ollamaHost")]],
-  [/`ibid setup/, [SET_UP]],
-  [
-    /\.ibid\.toml/,
-    [{ title: "Open .ibid.toml", command: "workbench.action.quickOpen", arguments: [".ibid.toml"] }],
+const FOR_SERVER_CODES = {
+  "no-folder": [OPEN_FOLDER, settings()],
+  "broad-root": [OPEN_FOLDER, settings()],
+  "too-many-files": [settings()],
+  "disk-full": [DISK],
+  "index-incomplete": [REINDEX],
+  "not-indexed": [{ title: "Show Skipped Files", command: "ibid.showSkipped" }],
+  "history-off": [settings()],
+  "unknown-source": [ADD_SOURCE],
+  "bad-setting": [settings()],
+  "bad-workspace-file": [
+    { title: "Open .ibid.toml", command: "workbench.action.quickOpen", arguments: [".ibid.toml"] },
   ],
-  [/editor's settings|`(embedder|model|exclude|max_\w+|ollama_\w+)`/, [settings()]],
-  [/`ibid index/, [REINDEX]],
-  [/`ibid doctor/, [{ title: "Diagnose", command: "ibid.diagnose" }]],
-  [/`ibid status/, [{ title: "Show Skipped Files", command: "ibid.showSkipped" }]],
-  [/`ibid source add/, [ADD_SOURCE]],
-];
+  "message-too-long": [settings()],
+  "not-set-up": [SET_UP],
+  "bad-host": [settings("ibid.ollamaHost")],
+  "bad-token": [{ title: "Enter Token", command: "ibid.setToken" }],
+  "bad-certificate": [settings()],
+  "model-missing": [SET_UP, PICK_MODEL],
+  "not-a-chat-model": [SET_UP, PICK_MODEL],
+  "not-an-embedder": [settings()],
+  "model-failed": [PICK_MODEL],
+  unexplained: [{ title: "Diagnose", command: "ibid.diagnose" }],
+};
 
-export function curesFor(message: string): Cure[] {
-  return BY_WORDS.find(([words]) => words.test(message))?.[1] ?? [];
+/** For what goes wrong while no server runs. */
+const FOR_OWN_CODES = {
+  "bad-server-path": [settings("ibid.serverPath"), RESTART],
+  "not-installed": [INSTALL],
+  stopped: [RESTART, { ...INSTALL, title: "Reinstall Server" }],
+};
+
+export type Code = keyof typeof FOR_SERVER_CODES | keyof typeof FOR_OWN_CODES;
+
+const CURES = new Map<string | undefined, Cure[]>(Object.entries({ ...FOR_SERVER_CODES, ...FOR_OWN_CODES }));
+
+/** A newer server's code, like none, has no button. */
+export function curesFor(code: Code | undefined): Cure[] {
+  return CURES.get(code) ?? [];
 }

@@ -1,11 +1,13 @@
 /** Notifications. Their text may come from a file or a model, and a failure has a button that cures it. */
 
 import { commands, type Disposable, window } from "vscode";
-import { type Cure, curesFor, SHOW_LOG } from "./cures";
-import { messageOf } from "./errors";
+import { type Code, type Cure, curesFor, SHOW_LOG } from "./cures";
+import { noticeOf } from "./errors";
+import type { Notice } from "./protocol";
 import { plain } from "./words";
 
 type Level = "Information" | "Warning" | "Error";
+type Button = Cure | { title: string; run: () => Promise<void> };
 
 /** Resolves to the title of the button that was pressed. */
 export async function notify(
@@ -17,20 +19,20 @@ export async function notify(
 }
 
 export function offer(message: string, ...cures: Cure[]): Promise<void> {
-  return withCures("Information", message, cures);
+  return withButtons("Information", message, cures);
 }
 
 export function warn(message: string, ...cures: Cure[]): Promise<void> {
-  return withCures("Warning", message, cures);
+  return withButtons("Warning", message, cures);
 }
 
-export function showFailure(message: string, cures = buttonsFor(message)): Promise<void> {
-  return withCures("Error", message, cures);
+export function showFailure({ text, code }: Notice, buttons: Button[] = buttonsFor(code)): Promise<void> {
+  return withButtons("Error", text, buttons);
 }
 
-/** The message's own cures, or else `otherwise`, and then the log. */
-export function buttonsFor(message: string, otherwise: Cure[] = []): Cure[] {
-  const known = curesFor(message);
+/** The code's own cures, or else `otherwise`, and then the log. */
+export function buttonsFor(code: Code | undefined, otherwise: Cure[] = []): Cure[] {
+  const known = curesFor(code);
   return [...(known.length ? known : otherwise), SHOW_LOG];
 }
 
@@ -44,8 +46,8 @@ export function curable(command: string, action: (...args: never[]) => unknown):
     try {
       await action(...args);
     } catch (error) {
-      const message = messageOf(error);
-      void showFailure(message, buttonsFor(message, [{ title: "Retry", command, arguments: args }]));
+      const notice = noticeOf(error);
+      void showFailure(notice, buttonsFor(notice.code, [{ title: "Retry", command, arguments: args }]));
     }
   });
 }
@@ -55,16 +57,14 @@ export async function retrying(failure: string, task: () => Promise<unknown>): P
   try {
     await task();
   } catch (error) {
-    const message = `${failure} ${messageOf(error)}`;
-    const cures = curesFor(message);
-    const pressed = await notify("Error", message, ...cures.map(({ title }) => title), "Retry");
-    await (pressed === "Retry"
-      ? retrying(failure, task)
-      : apply(cures.find(({ title }) => title === pressed)));
+    const { text, code } = noticeOf(error);
+    const retry = { title: "Retry", run: () => retrying(failure, task) };
+    await withButtons("Error", `${failure} ${text}`, [...curesFor(code), retry]);
   }
 }
 
-async function withCures(level: Level, message: string, cures: Cure[]): Promise<void> {
-  const pressed = await notify(level, message, ...cures.map(({ title }) => title));
-  await apply(cures.find(({ title }) => title === pressed));
+async function withButtons(level: Level, message: string, buttons: Button[]): Promise<void> {
+  const pressed = await notify(level, message, ...buttons.map(({ title }) => title));
+  const button = buttons.find(({ title }) => title === pressed);
+  await (button && "run" in button ? button.run() : apply(button));
 }

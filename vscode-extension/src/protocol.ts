@@ -1,5 +1,13 @@
 /** What the server sends and takes. Lines count from 1 and include both ends. */
 
+import type { Code } from "./cures";
+
+/** A line for the user. Its code chooses the buttons that go with it. */
+export interface Notice {
+  text: string;
+  code?: Code;
+}
+
 export interface Lines {
   uri: string;
   startLine: number;
@@ -64,6 +72,8 @@ export interface Answer extends Checked {
   /** What the model was given; for an abstention, the nearest passages. */
   sources: Citation[];
   notices: string[];
+  /** The notices that have a code. Conversations that an older ibid saved have none. */
+  problems?: Notice[];
   traceId: string;
   cached?: boolean;
   diagram?: Diagram;
@@ -99,6 +109,7 @@ export interface Models {
   models: { name: string; bytes: number }[];
   current?: string;
   error?: string;
+  problems?: Notice[];
 }
 
 export interface NoteParams {
@@ -122,6 +133,8 @@ export interface Status {
   indexPath: string;
   notices: string[];
   error?: string;
+  /** Of `error` and the notices, those that have a code. */
+  problems?: Notice[];
   paused?: boolean;
   /** A team's Ollama, which receives questions and passages. */
   remoteHost?: string;

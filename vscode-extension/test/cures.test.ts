@@ -1,18 +1,34 @@
 import { expect, test } from "vitest";
-import { curesFor } from "../src/cures";
+import { type Code, curesFor } from "../src/cures";
+import { Failure, noticeIn, noticeOf } from "../src/errors";
 import { inEditorWords } from "../src/words";
 
-test.each([
-  ["The ibid server is not installed: ERROR: no route", "ibid.install"],
-  ["The ibid server stopped. `ibid: Show Log` says why.", "ibid.restart"],
-  ['`ibid.serverPath` is "x", which is missing. Correct it or clear it.', "workbench.action.openSettings"],
-  ["Ollama is not running at 127.0.0.1:1. Start it, or run `ibid setup`.", "ibid.setUp"],
-  ["/w/.ibid.toml may not set `ollama_host` to 'x'.", "workbench.action.quickOpen"],
-  ["No folder is open. Open the one that you want to ask about.", "vscode.openFolder"],
-  ["The ibid server is not installed: No space left on device", "ibid.showDisk"],
-  ["ibid's own Ollama cannot run: no such file. Run `ibid doctor`.", "ibid.diagnose"],
-])("%s", (message, command) => {
-  expect(curesFor(message)[0]?.command).toBe(command);
+test.each<[Code, string]>([
+  ["not-installed", "ibid.install"],
+  ["stopped", "ibid.restart"],
+  ["bad-server-path", "workbench.action.openSettings"],
+  ["not-set-up", "ibid.setUp"],
+  ["bad-workspace-file", "workbench.action.quickOpen"],
+  ["no-folder", "vscode.openFolder"],
+  ["disk-full", "ibid.showDisk"],
+  ["unexplained", "ibid.diagnose"],
+])("%s is cured by %s", (code, command) => {
+  expect(curesFor(noticeOf(new Failure({ text: "Any words.", code })).code)[0]?.command).toBe(command);
+});
+
+test("words alone, and a code that is not known, choose no button", () => {
+  expect(curesFor(noticeOf(new Error("Run `ibid setup`.")).code)).toEqual([]);
+  expect(curesFor("constructor" as Code)).toEqual([]);
+});
+
+test("a full disk is known by Node's code", () => {
+  expect(noticeOf(Object.assign(new Error("write"), { code: "ENOSPC" })).code).toBe("disk-full");
+});
+
+test("a notice takes its code from the problems, which an older ibid does not send", () => {
+  const problem = { text: "No model.", code: "model-missing" } as const;
+  expect(noticeIn({ problems: [problem] }, "No model.")).toEqual(problem);
+  expect(noticeIn({}, "No model.")).toEqual({ text: "No model." });
 });
 
 test.each([

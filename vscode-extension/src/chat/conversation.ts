@@ -1,4 +1,4 @@
-import { messageOf } from "../errors";
+import { noticeOf } from "../errors";
 import type { Answer, AnswerProgress, AskParams, Checked, ConnectionsParams, Diagram } from "../protocol";
 import { toParams } from "./history";
 import type { Question, ToPage, Turn } from "./messages";
@@ -57,7 +57,8 @@ export class Conversation {
         : this.write(turn, params);
       this.update(turn, { ...(await outcome), state: "done" });
     } catch (error) {
-      this.update(turn, { state: "failed", error: messageOf(error) });
+      const { text, code } = noticeOf(error);
+      this.update(turn, { state: "failed", error: text, errorCode: code });
     }
   }
 

@@ -1,5 +1,6 @@
 /** What passes between the extension, which owns the conversation, and the page that shows it. */
 
+import type { Code } from "../cures";
 import type {
   Answer,
   Checked,
@@ -8,6 +9,7 @@ import type {
   ConnectionsParams,
   Diagram,
   Located,
+  Notice,
   Selection,
   Span,
 } from "../protocol";
@@ -45,6 +47,7 @@ export interface Turn {
   answer?: Answer;
   diagram?: Diagram;
   error?: string;
+  errorCode?: Code;
 }
 
 /** What the user is looking at in the editor. */
@@ -58,7 +61,7 @@ export interface Active {
 export interface Readiness {
   model?: string;
   /** Why there is no server or no model. */
-  problem?: string;
+  problem?: Notice;
 }
 
 /** What the page may ask of the extension, and the reply. */
@@ -77,7 +80,7 @@ export type ToPage =
   | { type: "readiness"; readiness: Readiness }
   | { type: "starters"; questions: string[] }
   | { type: "filesChanged" }
-  | { type: "reply"; request: number; result?: unknown; error?: string };
+  | { type: "reply"; request: number; result?: unknown; error?: Notice };
 
 export type FromPage =
   | { type: "ready" | "stop" | "pickModel" }
@@ -85,5 +88,5 @@ export type FromPage =
   | { type: "retry" | "saveNote" | "copyAnswer"; id: number }
   | { type: "copy"; text: string }
   | { type: "open"; span: Openable; beside: boolean }
-  | { type: "cure"; notice: string; title: string }
+  | { type: "cure"; code?: Code; title: string }
   | { type: "request"; request: number; name: keyof Requests; argument: unknown };

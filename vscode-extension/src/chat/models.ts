@@ -9,7 +9,7 @@ import {
   window,
   workspace,
 } from "vscode";
-import { messageOf } from "../errors";
+import { noticeIn, noticeOf } from "../errors";
 import type { Models } from "../protocol";
 import type { Server } from "../server/server";
 import { literal, size } from "../words";
@@ -31,10 +31,11 @@ export class ModelChoice {
   }
 
   async readiness(): Promise<Readiness> {
-    const { models, current, error } = await this.list();
+    const { models, current, error, problems } = await this.list();
     if (!error && !models.some(({ name }) => name === this.picked)) await this.forget();
     const hasPicked = models.some(({ name }) => name === this.picked);
-    return hasPicked ? { model: this.picked } : { model: error ? undefined : current, problem: error };
+    if (hasPicked) return { model: this.picked };
+    return error ? { problem: noticeIn({ problems }, error) } : { model: current };
   }
 
   async pick(): Promise<void> {
@@ -61,9 +62,10 @@ export class ModelChoice {
   }
 
   private list(): Promise<Models> {
-    return this.server
-      .request<Models>("ibid/models", {})
-      .catch((error: unknown) => ({ models: [], error: messageOf(error) }));
+    return this.server.request<Models>("ibid/models", {}).catch((error: unknown) => {
+      const problem = noticeOf(error);
+      return { models: [], error: problem.text, problems: [problem] };
+    });
   }
 
   private items({ models, current }: Models): Item[] {

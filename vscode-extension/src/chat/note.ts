@@ -1,4 +1,5 @@
 import { Uri, window, workspace, type WorkspaceFolder } from "vscode";
+import { Failure } from "../errors";
 import { retrying } from "../notify";
 import type { Answer, NoteParams } from "../protocol";
 import type { Server } from "../server/server";
@@ -23,7 +24,11 @@ async function save(server: Server, params: NoteParams): Promise<void> {
 function folderOf({ sources: [best] }: Answer): WorkspaceFolder {
   const folder =
     (best && workspace.getWorkspaceFolder(Uri.parse(best.uri))) ?? workspace.workspaceFolders?.[0];
-  if (!folder) throw new Error("No folder is open. Open the one that the answer is about.");
+  if (!folder)
+    throw new Failure({
+      text: "No folder is open. Open the one that the answer is about.",
+      code: "no-folder",
+    });
   return folder;
 }
 

@@ -1,7 +1,7 @@
 /** Opens a citation where its lines are now. */
 
 import { ProgressLocation, window } from "vscode";
-import { messageOf } from "../errors";
+import { noticeOf } from "../errors";
 import { notify, showFailure } from "../notify";
 import type { Located } from "../protocol";
 import type { Server } from "../server/server";
@@ -24,7 +24,7 @@ export async function openSpan(server: Server, span: Openable, options?: ShowOpt
     else if (!(await showSpan(now, options))) void warn(UNREADABLE, span);
     else if (now.state === "changed") void warn(`${CHANGED} ${now.reason ?? ""}`, span);
   } catch (error) {
-    void showFailure(messageOf(error));
+    void showFailure(noticeOf(error));
   }
 }
 

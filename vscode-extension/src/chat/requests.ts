@@ -1,6 +1,6 @@
 /** Answers what the page asks for. */
 
-import { messageOf } from "../errors";
+import { noticeOf } from "../errors";
 import type { Completion, Located } from "../protocol";
 import type { Server } from "../server/server";
 import type { Conversation } from "./conversation";
@@ -18,7 +18,7 @@ export async function reply(
   try {
     return { type: "reply", request, result: await handlers(server, conversation)[name](argument as never) };
   } catch (error) {
-    return { type: "reply", request, error: messageOf(error) };
+    return { type: "reply", request, error: noticeOf(error) };
   }
 }
 

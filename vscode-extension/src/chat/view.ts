@@ -138,7 +138,7 @@ export class ChatView {
         return this.pickModel();
       case "cure":
         // The page names no command, so it can run only these.
-        return apply(curesFor(message.notice).find(({ title }) => title === message.title));
+        return apply(curesFor(message.code).find(({ title }) => title === message.title));
       case "request":
         this.post(await reply(this.server, conversation, message));
         return;

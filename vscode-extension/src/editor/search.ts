@@ -5,7 +5,7 @@ import { type QuickPick, window } from "vscode";
 import type { Attachment } from "../chat/messages";
 import type { ChatView } from "../chat/view";
 import { curesFor } from "../cures";
-import { messageOf } from "../errors";
+import { noticeOf } from "../errors";
 import { apply, offer } from "../notify";
 import type { Completion, Found } from "../protocol";
 import type { Server } from "../server/server";
@@ -118,12 +118,13 @@ export async function showRelated(
 
 /** A mistyped filter is cured by typing, so it has nothing to choose. */
 function failureRows(pick: QuickPick<Row>, error: unknown): Row[] {
-  const [cure] = curesFor(messageOf(error));
+  const { text, code } = noticeOf(error);
+  const [cure] = curesFor(code);
   const choose = () => {
     pick.hide();
     void apply(cure);
   };
-  return [{ ...noticeRow(messageOf(error)), description: cure?.title, choose: cure && choose }];
+  return [{ ...noticeRow(text), description: cure?.title, choose: cure && choose }];
 }
 
 function selectedWords(): string | undefined {

@@ -2,6 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
+import { Failure } from "../errors";
 
 export interface RunOptions {
   cwd: string;
@@ -32,10 +33,14 @@ export function run(program: string, args: string[], options: RunOptions): Promi
     child.on("error", (error) => (failure = error));
     child.on("close", (code) => {
       if (code === 0 && !failure) resolve(printed.stdout.join("\n"));
-      else
-        reject(failure ?? new Error(cause(printed.stderr) ?? `${program} ended with status ${String(code)}`));
+      else reject(failure ?? failed(cause(printed.stderr) ?? `${program} ended with status ${String(code)}`));
     });
   });
+}
+
+/** Another program has only its words to tell of a full disk. */
+function failed(text: string): Failure {
+  return new Failure({ text, code: /no space|disk is full/i.test(text) ? "disk-full" : undefined });
 }
 
 /** pip and micromamba follow the line that names the cause with advice. */

@@ -1,6 +1,7 @@
 /** `ibid doctor`, for someone whose only `ibid` is the extension's own. */
 
 import { type LogOutputChannel, workspace } from "vscode";
+import { Failure } from "../errors";
 import { run } from "../install/run";
 import { withProgress } from "../progress";
 import { inEditorWords } from "../words";
@@ -11,7 +12,7 @@ import { asVariables } from "./variables";
 
 export async function diagnose(program: Program, log: LogOutputChannel): Promise<void> {
   const launch = await program.find();
-  if (!launch) throw new Error(NOT_INSTALLED);
+  if (!launch) throw new Failure(NOT_INSTALLED);
   const env = { ...asVariables(serverSettings(), process.env), ...launch.env };
   const onLine = (line: string) => log.info(inEditorWords(line));
   const root = workspace.workspaceFolders?.[0]?.uri.fsPath ?? launch.cwd;

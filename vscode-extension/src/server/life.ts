@@ -2,16 +2,22 @@
 
 import { EventEmitter, type LogOutputChannel, workspace } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { messageOf } from "../errors";
+import { Failure, messageOf, noticeOf } from "../errors";
 import type { Installer } from "../install/installer";
-import type { Status } from "../protocol";
+import type { Notice, Status } from "../protocol";
 import type { Launch, Program } from "./program";
 import { serverPath } from "./settings";
 import type { ServerState } from "./state";
 
-export const STOPPED = "The ibid server stopped. `ibid: Show Log` says why.";
-const NO_FOLDER = "No folder is open. Open the one that you want to ask about.";
-export const NOT_INSTALLED = "The ibid server is not installed.";
+export const STOPPED: Notice = {
+  text: "The ibid server stopped. `ibid: Show Log` says why.",
+  code: "stopped",
+};
+const NO_FOLDER: Notice = {
+  text: "No folder is open. Open the one that you want to ask about.",
+  code: "no-folder",
+};
+export const NOT_INSTALLED: Notice = { text: "The ibid server is not installed.", code: "not-installed" };
 
 export class Life {
   state: ServerState = { kind: "starting" };
@@ -72,10 +78,10 @@ export class Life {
 
   protected async running(needsFolder = true): Promise<LanguageClient> {
     await this.settled;
-    if (this.state.kind === "failed") throw new Error(this.state.message);
-    if (this.state.kind === "notInstalled") throw new Error(NOT_INSTALLED);
-    if (this.state.kind === "noFolder" && needsFolder) throw new Error(NO_FOLDER);
-    if (!this.client) throw new Error(STOPPED);
+    if (this.state.kind === "failed") throw new Failure(this.state.notice);
+    if (this.state.kind === "notInstalled") throw new Failure(NOT_INSTALLED);
+    if (this.state.kind === "noFolder" && needsFolder) throw new Failure(NO_FOLDER);
+    if (!this.client) throw new Failure(STOPPED);
     return this.client;
   }
 
@@ -95,7 +101,7 @@ export class Life {
       await this.connect(launch);
     } catch (error) {
       const explained = !this.client || (await import("./client")).isRefusal(error);
-      this.enter({ kind: "failed", message: explained ? messageOf(error) : STOPPED });
+      this.enter({ kind: "failed", notice: explained ? noticeOf(error) : STOPPED });
     }
   }
 
@@ -105,7 +111,8 @@ export class Life {
       await this.installer.build();
       return true;
     } catch (error) {
-      this.enter({ kind: "failed", message: `The ibid server is not installed: ${messageOf(error)}` });
+      const { text, code = NOT_INSTALLED.code } = noticeOf(error);
+      this.enter({ kind: "failed", notice: { text: `The ibid server is not installed: ${text}`, code } });
       return false;
     }
   }
@@ -118,7 +125,7 @@ export class Life {
       if (client === this.client && hasFolder()) this.enter({ kind: "running", status });
     });
     onCrash(client, () => {
-      if (client === this.client) this.enter({ kind: "failed", message: STOPPED });
+      if (client === this.client) this.enter({ kind: "failed", notice: STOPPED });
     });
     await client.start();
   }

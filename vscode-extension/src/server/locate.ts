@@ -2,6 +2,7 @@
 
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import * as path from "node:path";
+import { Failure } from "../errors";
 import { executable } from "../install/layout";
 
 export interface Machine {
@@ -53,9 +54,10 @@ function configuredServer(setting: string, machine: Machine, log: (line: string)
   const objection = objectionTo(file);
   log(`ibid.serverPath: ${file}: ${objection ?? "found"}`);
   if (!objection) return file;
-  throw new Error(
-    `\`ibid.serverPath\` is ${JSON.stringify(setting)}, which is ${objection}. Correct it or clear it.`,
-  );
+  throw new Failure({
+    text: `\`ibid.serverPath\` is ${JSON.stringify(setting)}, which is ${objection}. Correct it or clear it.`,
+    code: "bad-server-path",
+  });
 }
 
 function candidates({ env, home }: Machine): Candidate[] {

@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { CancellationTokenSource, EventEmitter } from "vscode";
-import { messageOf } from "../errors";
+import { Failure, messageOf } from "../errors";
 import type { Answer, AnswerProgress, AskParams, Note, NoteParams } from "../protocol";
 import type { Plan, SetupParams, SetupProgress } from "../setup/plan";
 import { Life, STOPPED } from "./life";
@@ -62,7 +62,7 @@ export class Server extends Life {
     try {
       return await client.sendRequest<Result>(method, params, cancellation.token);
     } catch (error) {
-      throw (await import("./client")).isDisconnection(error) ? new Error(STOPPED) : error;
+      throw (await import("./client")).isDisconnection(error) ? new Failure(STOPPED) : error;
     } finally {
       cancellation.dispose();
     }

@@ -1,4 +1,4 @@
-import type { Status } from "../protocol";
+import type { Notice, Status } from "../protocol";
 
 export type ServerState =
   | { kind: "notInstalled" }
@@ -7,4 +7,4 @@ export type ServerState =
   | { kind: "starting" }
   | { kind: "stopped" }
   | { kind: "running"; status: Status }
-  | { kind: "failed"; message: string };
+  | { kind: "failed"; notice: Notice };

@@ -1,8 +1,8 @@
 /** Sets up Ollama and a model: choose, agree to the sizes, download. */
 
 import { commands, ConfigurationTarget, window, workspace } from "vscode";
-import { type Cure, SET_UP } from "../cures";
-import { messageOf } from "../errors";
+import { type Code, type Cure, SET_UP } from "../cures";
+import { noticeOf } from "../errors";
 import { buttonsFor, offer, showFailure } from "../notify";
 import { withProgress } from "../progress";
 import type { Server } from "../server/server";
@@ -20,7 +20,8 @@ export async function setUpModel(server: Server, wanted?: string): Promise<void>
     const result = await download(server, model);
     if (result) await finish(result);
   } catch (error) {
-    void showFailure(messageOf(error), retries(plan, messageOf(error)));
+    const notice = noticeOf(error);
+    void showFailure(notice, retries(plan, notice.code));
   }
 }
 
@@ -74,9 +75,9 @@ async function finish({ model, needsSetting, notices }: Plan): Promise<void> {
   void offer([`${model} is ready.`, ...notices].join(" "), ASK);
 }
 
-function retries({ model, choices }: Plan, message: string): Cure[] {
+function retries({ model, choices }: Plan, code?: Code): Cure[] {
   const standIn = choices.at(-1)?.name;
   const others = standIn === model ? [] : [{ ...SET_UP, title: "Use Hugging Face", arguments: [standIn] }];
-  const specific = buttonsFor(message).filter(({ command }) => command !== SET_UP.command);
+  const specific = buttonsFor(code).filter(({ command }) => command !== SET_UP.command);
   return [{ ...SET_UP, title: "Retry", arguments: [model] }, ...others, ...specific];
 }

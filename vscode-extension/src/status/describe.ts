@@ -1,4 +1,5 @@
-import type { Status } from "../protocol";
+import { noticeIn } from "../errors";
+import type { Notice, Status } from "../protocol";
 import type { ServerState } from "../server/state";
 import { count, literal } from "../words";
 
@@ -21,7 +22,7 @@ export function describe(state: ServerState): Description {
     case "starting":
       return { text: "$(loading~spin) ibid: starting", details: ["The server is starting."] };
     case "failed":
-      return { text: "$(error) ibid: not running", details: [state.message], failed: true };
+      return { text: "$(error) ibid: not running", details: [state.notice.text], failed: true };
     case "running": {
       const { remoteHost, notices } = state.status;
       const { text, details, failed } = describeIndex(state.status);
@@ -68,8 +69,9 @@ export function progressOf(state: ServerState): string {
   return `${words} · ${count(state.status.files, "file")}, ${count(state.status.chunks, "passage")}`;
 }
 
-export function problemsOf(state: ServerState): string[] {
-  if (state.kind === "failed") return [state.message];
-  if (state.kind === "noFolder") return ["No folder is open."];
-  return state.kind === "running" ? [state.status.error ?? [], state.status.notices].flat() : [];
+export function problemsOf(state: ServerState): Notice[] {
+  if (state.kind === "failed") return [state.notice];
+  if (state.kind === "noFolder") return [{ text: "No folder is open.", code: "no-folder" }];
+  if (state.kind !== "running") return [];
+  return [state.status.error ?? [], state.status.notices].flat().map((text) => noticeIn(state.status, text));
 }

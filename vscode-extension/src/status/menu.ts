@@ -3,7 +3,7 @@
 import { commands, type QuickPickItem, QuickPickItemKind, Uri, window, workspace } from "vscode";
 import type { Cure } from "../cures";
 import { apply, buttonsFor, offer } from "../notify";
-import type { Status } from "../protocol";
+import type { Notice, Status } from "../protocol";
 import type { Server } from "../server/server";
 import type { ServerState } from "../server/state";
 import { count, literal, noticeRow } from "../words";
@@ -45,9 +45,9 @@ function rows(state: ServerState): Row[] {
   return [...problemsOf(state).map(problemRow), ...groups];
 }
 
-function problemRow(message: string): Row {
-  const [cure] = buttonsFor(message);
-  return { ...noticeRow(message), description: cure?.title, cure };
+function problemRow({ text, code }: Notice): Row {
+  const [cure] = buttonsFor(code);
+  return { ...noticeRow(text), description: cure?.title, cure };
 }
 
 export async function reindex(server: Server): Promise<void> {

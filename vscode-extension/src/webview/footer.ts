@@ -1,6 +1,7 @@
 /** What stands under an answer: the wait, or its notices and what can be done with it. */
 
 import type { Turn } from "../chat/messages";
+import { noticeIn } from "../errors";
 import type { Claim } from "../protocol";
 import { copyButton } from "./copy";
 import { button, element } from "./dom";
@@ -31,16 +32,16 @@ function waiting(turn: Turn): HTMLElement[] {
   return [line, element("progress", { value: done.toFixed(2), "aria-label": "Expected wait" })];
 }
 
-function failure({ id, error = "" }: Turn): HTMLElement {
+function failure({ id, error = "", errorCode }: Turn): HTMLElement {
   return notice(
     "error",
-    error,
+    { text: error, code: errorCode },
     button({ class: "cure" }, () => post({ type: "retry", id }), "Retry"),
   );
 }
 
 function remarks({ state, text, answer }: Turn): HTMLElement[] {
-  if (state === "done") return answer?.notices.map((words) => notice("info", words)) ?? [];
+  if (state === "done") return answer?.notices.map((words) => notice("info", noticeIn(answer, words))) ?? [];
   return [
     element("p", { class: "hint" }, text ? "Stopped. Text without a mark was not checked." : "Stopped."),
   ];

@@ -1,6 +1,7 @@
 /** The page's line to the extension. */
 
 import type { FromPage, Requests, ToPage } from "../chat/messages";
+import { Failure } from "../errors";
 
 /** What outlasts the page. */
 export interface Draft {
@@ -33,7 +34,7 @@ export function request<Name extends keyof Requests>(
 
 export function settle({ request, result, error }: ToPage & { type: "reply" }): void {
   if (error === undefined) pending.get(request)?.resolve(result as never);
-  else pending.get(request)?.reject(new Error(error));
+  else pending.get(request)?.reject(new Failure(error));
   pending.delete(request);
 }
 

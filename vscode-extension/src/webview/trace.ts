@@ -1,6 +1,6 @@
 /** How an answer was found. A trace quotes files, so it is drawn here and not in a Markdown preview. */
 
-import { messageOf } from "../errors";
+import { noticeOf } from "../errors";
 import { element } from "./dom";
 import { request } from "./host";
 import { iconButton } from "./icons";
@@ -35,7 +35,7 @@ export class Trace {
       // Its title repeats the question.
       this.root.innerHTML = renderText((await request("trace", this.turn)).replace(/^# .*\n/, ""));
     } catch (error) {
-      this.root.replaceChildren(notice("error", messageOf(error)));
+      this.root.replaceChildren(notice("error", noticeOf(error)));
     }
     this.root.scrollIntoView({ block: "nearest" });
   }

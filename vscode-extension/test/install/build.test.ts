@@ -70,9 +70,10 @@ test("two windows take turns, and a closed window's lock is taken over", async (
 
 test("a failed program's error is its cause, and not the advice after it", async () => {
   const script = 'console.error("ERROR: No space left\\nhint: see the manual"); process.exit(1)';
-  await expect(run(process.execPath, ["-e", script], { cwd: tmpdir() })).rejects.toThrow(
-    /^ERROR: No space left$/,
-  );
+  await expect(run(process.execPath, ["-e", script], { cwd: tmpdir() })).rejects.toMatchObject({
+    message: "ERROR: No space left",
+    data: { code: "disk-full" },
+  });
 });
 
 test("cancelling ends the program", async () => {

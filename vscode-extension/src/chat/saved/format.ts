@@ -65,7 +65,15 @@ const isTurn = having({
   steps: listOf(text),
   text,
   checked: having(CHECKED),
-  answer: optional(having({ ...CHECKED, text, sources: citations, notices: listOf(text) })),
+  answer: optional(
+    having({
+      ...CHECKED,
+      text,
+      sources: citations,
+      notices: listOf(text),
+      problems: optional(listOf(having({ text }))),
+    }),
+  ),
   diagram: optional(
     having({
       nodes: listOf(having({ ...SPAN, id: number, name: text })),

@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { type ExtensionContext, Uri, window, workspace } from "vscode";
-import { messageOf } from "../../errors";
+import { noticeOf } from "../../errors";
 import { buttonsFor, notify, showFailure } from "../../notify";
 import { type Answerer, Conversation } from "../conversation";
 import type { ToPage } from "../messages";
@@ -79,8 +79,9 @@ export class Library {
       await this.store.write(saved);
       this.failing = false;
     } catch (error) {
-      const message = `The conversation was not saved: ${messageOf(error)}.`;
-      if (!this.failing) void showFailure(message, [EXPORT, ...buttonsFor(message)]);
+      const { text, code } = noticeOf(error);
+      const notice = { text: `The conversation was not saved: ${text}.` };
+      if (!this.failing) void showFailure(notice, [EXPORT, ...buttonsFor(code)]);
       this.failing = true;
     }
     await this.context.workspaceState.update(CURRENT, this.currentId);
