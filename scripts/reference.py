@@ -11,7 +11,6 @@ import textwrap
 import types
 import typing
 from collections.abc import Iterable, Iterator
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -135,13 +134,12 @@ def _typescript(kind: Any) -> str:
 
 
 def _methods() -> Iterator[str]:
-    for method, module in sorted(methods.MODULES.items()):
-        text = inspect.getdoc(import_module(module)) or ""
-        _required(
-            text.startswith(f"`{method}`: ") and "Params: " in text and "Result: " in text and text, method
+    for method in sorted(methods.METHODS):
+        handler = methods.load(method)
+        text, takes_params = inspect.getdoc(handler) or "", len(inspect.signature(handler).parameters) > 1
+        yield _item(
+            method, _required("Result: " in text and ("Params: " in text) == takes_params and text, method)
         )
-        text = text.removeprefix(f"`{method}`: ").replace("Params: `{}`", "")
-        yield _item(method, text[0].upper() + text[1:])
 
 
 def _editor_commands() -> Iterator[str]:

@@ -26,7 +26,7 @@ async def hover(client: Client, session: Session, params: types.HoverParams) -> 
         engine = await session.engine()
         await engine.started(unless_slow=True)
         step = engine.progress() if engine.starting else None
-        found = await _found(session, engine, params.text_document.uri, params.position)
+        found = await look_up(session, engine, params.text_document.uri, params.position)
     except IbidError:
         return None  # The status says what is wrong; an error for every move of the mouse would not help.
     if found is None:
@@ -40,16 +40,12 @@ async def hover(client: Client, session: Session, params: types.HoverParams) -> 
     return types.Hover(types.MarkupContent(kind, value))
 
 
-async def look_up(session: Session, uri: str, position: types.Position) -> SymbolCard | NoteLink | None:
-    return await _found(session, await session.searchable_engine(), uri, position)
-
-
 def _still_reading(step: "Progress") -> types.Hover:
     text = f"ibid has read {step.done:,} of {step.total:,} files so far."
     return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, text))
 
 
-async def _found(
+async def look_up(
     session: Session, engine: "Engine", uri: str, position: types.Position
 ) -> SymbolCard | NoteLink | None:
     line = position.line + 1

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from lsprotocol import types
 
 from ibid_server.lsp.diagnostics import Publisher
-from ibid_server.lsp.reporter import Reporter
+from ibid_server.lsp.progress import IndexReporter
 from ibid_server.lsp.session import Session, path_of
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def initialize(session: Session, params: types.InitializeParams) -> None:
 
 
 async def _start(session: Session) -> "Engine":
-    """The engine's imports take a while, so they come after the reply to `initialize`, in a thread."""
+    """The engine's imports take a while, so they run in a thread beside the first messages."""
 
     def load() -> "Engine":
         from ibid_server.engine import Engine
@@ -45,20 +45,19 @@ async def _start(session: Session) -> "Engine":
 
     loop = asyncio.get_running_loop()
     engine = await asyncio.to_thread(load)
-    engine.configure(session.roots, session.editor_settings)
-    await asyncio.to_thread(engine.status)
+    await _configure(session, engine)
     return engine
 
 
 async def initialized(session: Session, _params: types.InitializedParams) -> None:
-    session.reporting = asyncio.create_task(Reporter(session).run())
+    session.reporting = asyncio.create_task(IndexReporter(session).run())
     session.publishing = asyncio.create_task(Publisher(session).run())
 
 
 async def did_change_configuration(session: Session, params: types.DidChangeConfigurationParams) -> None:
     if isinstance(settings := _object(params.settings).get("ibid"), dict):
         session.editor_settings = settings
-    await _reconfigure(session)
+    await _configure(session, await session.engine())
 
 
 async def did_change_workspace_folders(
@@ -67,7 +66,7 @@ async def did_change_workspace_folders(
     removed = [path_of(folder.uri) for folder in params.event.removed]
     added = filter(None, (path_of(folder.uri) for folder in params.event.added))
     session.roots = list(dict.fromkeys([*(root for root in session.roots if root not in removed), *added]))
-    await _reconfigure(session)
+    await _configure(session, await session.engine())
 
 
 async def did_change(session: Session, params: types.DidChangeTextDocumentParams) -> None:
@@ -92,8 +91,7 @@ async def did_save(session: Session, params: types.DidSaveTextDocumentParams) ->
         (await session.engine()).saved(file)
 
 
-async def _reconfigure(session: Session) -> None:
-    engine = await session.engine()
+async def _configure(session: Session, engine: "Engine") -> None:
     engine.configure(session.roots, session.editor_settings)
     await asyncio.to_thread(engine.status)
 

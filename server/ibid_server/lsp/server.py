@@ -8,7 +8,6 @@ import signal
 import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
@@ -17,15 +16,17 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 
 from ibid_server.errors import IbidError, UsageError
-from ibid_server.lsp import code_action, commands, framing, hover, lifecycle, methods, workspace_symbol
+from ibid_server.lsp import code_action, commands, hover, lifecycle, methods, workspace_symbol
 from ibid_server.lsp.client import Client
-from ibid_server.lsp.greeting import Streams
+from ibid_server.lsp.early_reply import Streams
+from ibid_server.lsp.limited_input import LimitedInput
 from ibid_server.lsp.pages import Pages
-from ibid_server.lsp.params import Params
+from ibid_server.lsp.params import call
 from ibid_server.lsp.session import Session
 from ibid_server.wire import to_wire
 
 Handler = Callable[[Session, Any], Awaitable[Any]]
+_REQUEST_FAILED = types.LSPErrorCodes.RequestFailed.value
 
 STANDARD: dict[str, Handler] = {
     types.INITIALIZED: lifecycle.initialized,
@@ -46,8 +47,8 @@ def create_server(default_root: Path, pages: Pages) -> Session:
     session.feature(types.EXIT)(lambda _: _exit(pages, 0 if session.protocol.has_shut_down else 1))
     for method, handler in STANDARD.items():
         session.feature(method)(_bound(session, handler))
-    for method, module in methods.MODULES.items():
-        session.feature(method)(_bound(session, _own_method(module)))
+    for method in methods.METHODS:
+        session.feature(method)(_bound(session, partial(_own_method, method)))
     return session
 
 
@@ -58,7 +59,7 @@ def serve(default_root: Path, streams: Streams) -> NoReturn:
     for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
         signal.signal(signal.Signals[name], lambda number, _: _exit(pages, 128 + number))
     session.protocol.set_writer(streams)
-    reading = framing.read_messages(session, streams.incoming)
+    reading = session.protocol.listen(LimitedInput(streams))
     with contextlib.suppress(BrokenPipeError, KeyboardInterrupt):
         # pygls's own `start_io` would wait for every thread once the editor has gone.
         asyncio.new_event_loop().run_until_complete(reading)
@@ -66,7 +67,7 @@ def serve(default_root: Path, streams: Streams) -> NoReturn:
 
 
 def _initialize(session: Session, pages: Pages, params: types.InitializeParams) -> None:
-    """Adds the handlers that depend on the editor. The greeting has to list the same."""
+    """Adds the handlers that depend on the editor. The early reply has to list the same."""
     if session.starting:
         raise JsonRpcInvalidRequest("The server is initialized already. Send `initialize` only once.")
     client = Client.of(params.initialization_options)
@@ -89,24 +90,20 @@ def _gathered(handler: Callable[[Any], Awaitable[Any]]) -> Callable[..., Awaitab
     return handle
 
 
-def _own_method(module: str) -> Handler:
-    async def handle(session: Session, params: Any) -> Any:
-        # Two threads that import the engine's modules at once can deadlock, so this one comes second.
-        await session.engine()
-        method = await asyncio.to_thread(import_module, module)
-        return to_wire(await method.handle(session, Params(params)))
-
-    return handle
+async def _own_method(method: str, session: Session, params: Any) -> Any:
+    # Two threads that import the engine's modules at once can deadlock, so this one comes second.
+    await session.engine()
+    handler = await asyncio.to_thread(methods.load, method)
+    return to_wire(await call(handler, params, "params", session))
 
 
 def _bound(session: Session, handler: Handler) -> Callable[[Any], Awaitable[Any]]:
     async def handle(params: Any) -> Any:
         try:
             return await handler(session, params)
-        except UsageError as error:
-            raise JsonRpcInvalidParams(str(error)) from None
         except IbidError as error:
-            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from None
+            code = JsonRpcInvalidParams.CODE if isinstance(error, UsageError) else _REQUEST_FAILED
+            raise JsonRpcException(str(error), code, to_wire(error.notice)) from None
 
     return handle
 

@@ -14,6 +14,7 @@ from ibid_indexer.text import split_lines
 from ibid_server.config import Settings, load_settings
 from ibid_server.errors import UsageError
 from ibid_server.lsp.protocol import Protocol
+from ibid_server.types import Selection
 
 if TYPE_CHECKING:
     from ibid_server.engine import Engine
@@ -72,6 +73,14 @@ class Session(LanguageServer):
 
     def open_lines(self, uri: str) -> list[str] | None:
         return None if (text := self.open_text(uri)) is None else split_lines(text)
+
+    def selection(self, uri: str, start: int, end: int) -> Selection:
+        """Whole lines, with the editor's own text if it has the document open."""
+        file = path_of(uri) or Path(uri.rpartition("/")[2])
+        if (lines := self.open_lines(uri)) is None:
+            return Selection(file, start, end)
+        text = "\n".join(lines[start - 1 : end])
+        return Selection(file, start, end, text, whole_lines=True, document="\n".join(lines))
 
     async def line_text(self, uri: str, file: Path, line: int) -> str:
         """A line, counted from 1, as the editor has it, or else as it is saved."""

@@ -15,9 +15,9 @@ def lsp(root: Path) -> None:
 
     It serves the editor's workspace folders, or --root with a client that knows of none.
     """
-    from ibid_server.lsp.greeting import greet
+    from ibid_server.lsp.early_reply import reply_early
 
-    streams = greet()
+    streams = reply_early()
     from ibid_server.lsp.server import serve
 
     serve(root, streams)

@@ -1,13 +1,28 @@
-"""One module for each of ibid's own methods: `handle` in `add_source.py` answers `ibid/addSource`.
+"""ibid's own methods, by subject. The function `add_source` in `sources.py` answers `ibid/addSource`.
 
-Each is imported on first use, in a thread and after the engine, so it may import what it likes.
+A function's parameters after the session are the method's params, and its docstring is the reference's entry.
+Each module is imported on first use, in a thread and after the engine, so it may import what it likes.
 """
 
-import pkgutil
+from collections.abc import Awaitable, Callable
+from importlib import import_module
 
 from ibid_server.wire import camel_case
 
-MODULES = {
-    f"ibid/{camel_case(module.name)}": f"{__name__}.{module.name}"
-    for module in pkgutil.iter_modules(__path__)
+_FUNCTIONS = {
+    "asking": ("ask", "check", "models", "trace", "warm"),
+    "exploring": ("complete", "connections", "related", "search", "starters", "text"),
+    "indexing": ("pause", "reindex", "status"),
+    "notes": ("locate", "note"),
+    "setup": ("setup",),
+    "sources": ("add_source", "remove_source", "sources"),
 }
+METHODS = {
+    f"ibid/{camel_case(name)}": (module, name) for module, names in _FUNCTIONS.items() for name in names
+}
+
+
+def load(method: str) -> Callable[..., Awaitable[object]]:
+    module, name = METHODS[method]
+    handler: Callable[..., Awaitable[object]] = getattr(import_module(f"{__name__}.{module}"), name)
+    return handler

@@ -1,18 +1,4 @@
-"""`ibid/setup`: plans, or with `run` does, what is missing of Ollama, a chat model and the embedder.
-
-Params: `{run?: boolean, model?: string, repo?: string, token?: string | number}`
-
-Result: `{ready: boolean, model: string, steps: {title: string, downloadBytes?: number, note?: string}[],
-downloadBytes: number, memoryBytes: number, choices: {name: string, downloadBytes: number,
-memoryBytes: number, description: string, recommended: boolean, installed: boolean}[], notices: string[],
-needsSetting: boolean}`
-
-`run` is the user's consent to the plan's downloads, so a model that cannot be pulled is an error, and no
-other takes its place. `repo` is a Hugging Face repository to import. A run reports `ibid/setupProgress`
-notifications, `{token, step: string, label: string, done: number, total?: number, inBytes: boolean}`, stops
-on `$/cancelRequest`, and goes on from there the next time. With `needsSetting`, questions go to another
-model until the `model` setting names this one.
-"""
+"""Installs what is missing of Ollama and the models, step by step."""
 
 import asyncio
 import threading
@@ -20,9 +6,9 @@ import time
 from collections.abc import Mapping
 from contextlib import closing
 from functools import partial
+from typing import Any
 
 from ibid_server.config import Settings
-from ibid_server.lsp.params import Params
 from ibid_server.lsp.session import Session
 from ibid_server.models.catalogue import machine_memory
 from ibid_server.models.model_choice import choices
@@ -32,31 +18,48 @@ from ibid_server.models.setup import Setup, Step
 SECONDS_BETWEEN_REPORTS = 0.2
 
 
-async def handle(session: Session, params: Params) -> dict[str, object]:
-    settings, repo = await session.settings(), params.optional("repo", str)
-    setup = Setup(settings, repo, params.optional("model", str))
-    if not params.optional("run", bool):
-        return await asyncio.to_thread(lambda: _result(settings, setup, setup.preview(), []))
-    setup = Setup(settings, repo, await asyncio.to_thread(setup.model))
-    run = _Run(session, params.values.get("token"))
+async def setup(
+    session: Session, run: bool = False, model: str | None = None, repo: str | None = None, token: Any = None
+) -> dict[str, object]:
+    """Plans, or with `run` does, what is missing of Ollama, a chat model and the embedder.
+
+    Params: `{run?: boolean, model?: string, repo?: string, token?: string | number}`
+
+    Result: `{ready: boolean, model: string, steps: {title: string, downloadBytes?: number, note?: string}[],
+    downloadBytes: number, memoryBytes: number, choices: {name: string, downloadBytes: number, memoryBytes:
+    number, description: string, recommended: boolean, installed: boolean}[], notices: string[], needsSetting:
+    boolean}`
+
+    `run` is the user's consent to the plan's downloads, so a model that cannot be pulled is an error, and no
+    other takes its place. `repo` is a Hugging Face repository to import. A run reports `ibid/setupProgress`
+    notifications, `{token, step: string, label: string, done: number, total?: number, inBytes: boolean}`,
+    stops on `$/cancelRequest`, and goes on from there the next time. With `needsSetting`, questions go to
+    another model until the `model` setting names this one.
+    """
+    settings = await session.settings()
+    plan = Setup(settings, repo, model)
+    if not run:
+        return await asyncio.to_thread(lambda: _result(settings, plan, plan.preview(), []))
+    plan = Setup(settings, repo, await asyncio.to_thread(plan.model))
+    running = _Run(session, token)
     try:
-        notices = await asyncio.to_thread(run.through, setup)
+        notices = await asyncio.to_thread(running.through, plan)
     finally:
-        run.stopped.set()
-    return await asyncio.to_thread(_result, settings, setup, [], notices)
+        running.stopped.set()
+    return await asyncio.to_thread(_result, settings, plan, [], notices)
 
 
-def _result(settings: Settings, setup: Setup, steps: list[Step], notices: list[str]) -> dict[str, object]:
+def _result(settings: Settings, plan: Setup, steps: list[Step], notices: list[str]) -> dict[str, object]:
     shown = ({"title": s.title, "downloadBytes": s.download_bytes, "note": s.note or None} for s in steps)
     return {
         "ready": not steps,
-        "model": setup.model(),
+        "model": plan.model(),
         "steps": [_without_absent(step) for step in shown],
         "downloadBytes": sum(step.download_bytes or 0 for step in steps),
         "memoryBytes": machine_memory(),
         "choices": choices(settings),
         "notices": notices,
-        "needsSetting": not steps and setup.needs_setting(),
+        "needsSetting": not steps and plan.needs_setting(),
     }
 
 
@@ -66,13 +69,13 @@ class _Run:
         self._session, self._token, self._loop = session, token, asyncio.get_running_loop()
         self._label, self._reported = "", 0.0
 
-    def through(self, setup: Setup) -> list[str]:
-        with closing(setup.steps()) as steps:
+    def through(self, plan: Setup) -> list[str]:
+        with closing(plan.steps()) as steps:
             for step in steps:
                 self._report(step, step.title, 0, None)
                 step.run(partial(self._report, step))
-        setup.result()
-        return setup.notices
+        plan.result()
+        return plan.notices
 
     def _report(self, step: Step, label: str, done: int, total: int | None, in_bytes: bool = False) -> None:
         if self.stopped.is_set():

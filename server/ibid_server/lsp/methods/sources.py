@@ -1,17 +1,61 @@
-"""`ibid/sources`: lists the extra folders and remote stores that are searched with this workspace.
-
-Params: `{}`
-
-Result: `{sources: {name: string, location: string, remote: boolean, everywhere: boolean, missing: boolean,
-options: {[key: string]: string}}[]}`
-"""
+"""The extra folders and remote stores that are searched with the workspace."""
 
 import asyncio
+from pathlib import Path
 
-from ibid_server.engine.attaching import Sources, list_sources
-from ibid_server.lsp.params import Params
-from ibid_server.lsp.session import Session
+from ibid_server.engine import attaching
+from ibid_server.engine.attaching import Sources
+from ibid_server.errors import UsageError
+from ibid_server.lsp.session import Session, path_of
 
 
-async def handle(session: Session, _params: Params) -> Sources:
-    return await asyncio.to_thread(list_sources, list(session.roots))
+async def sources(session: Session) -> Sources:
+    """Lists the extra folders and remote stores that are searched with this workspace.
+
+    Result: `{sources: {name: string, location: string, remote: boolean, everywhere: boolean, missing:
+    boolean, options: {[key: string]: string}}[]}`
+    """
+    return await asyncio.to_thread(attaching.list_sources, list(session.roots))
+
+
+async def add_source(
+    session: Session,
+    name: str,
+    location: str,
+    everywhere: bool = False,
+    options: dict[str, str] | None = None,
+) -> Sources:
+    """Attaches a folder or a published store to the first workspace folder, or to all.
+
+    Params: `{name: string, location: string, everywhere?: boolean, options?: {[key: string]: string}}`, where
+    `location` is an absolute path, a `file:` URI or an `s3://` URL.
+
+    Result: as for `ibid/sources`.
+    """
+    roots = list(session.roots)
+    await asyncio.to_thread(attaching.add_source, roots, name, _location(location), everywhere, options or {})
+    return await _reopened(session)
+
+
+async def remove_source(session: Session, name: str) -> Sources:
+    """Detaches a source, and leaves its files alone.
+
+    Params: `{name: string}`
+
+    Result: as for `ibid/sources`.
+    """
+    await asyncio.to_thread(attaching.remove_source, list(session.roots), name)
+    return await _reopened(session)
+
+
+async def _reopened(session: Session) -> Sources:
+    await asyncio.to_thread((await session.engine()).workspace.refresh)
+    return await sources(session)
+
+
+def _location(given: str) -> str:
+    """The server's current folder means nothing to the user."""
+    location = str(path_of(given) or given)
+    if not (Path(location).is_absolute() or location.startswith("~") or "://" in location):
+        raise UsageError(f"`location` is {given[:200]!r}. Send an absolute path or an s3:// URL.")
+    return location

@@ -7,7 +7,8 @@ import sys
 import pytest
 from support.lsp import IBID
 
-from ibid_server.lsp import greeting
+from ibid_server.lsp import early_reply
+from ibid_server.lsp.limited_input import LimitedInput
 from ibid_server.lsp.pages import Pages
 from ibid_server.lsp.server import create_server
 
@@ -26,7 +27,7 @@ def meant(value):
 
 @pytest.mark.parametrize("options", [None, 3, {"clientCommands": True}])
 @pytest.mark.parametrize("encodings", [None, ["utf-8", "utf-16"], ["other", "utf-32"], ["other"]])
-def test_the_greeting_is_what_pygls_would_say(tmp_path, monkeypatch, options, encodings):
+def test_the_early_reply_is_what_pygls_would_say(tmp_path, monkeypatch, options, encodings):
     monkeypatch.setattr("ibid_server.lsp.lifecycle.initialize", lambda *_: None)
     general = {"positionEncodings": encodings}
     body, written = initialize(initializationOptions=options, capabilities={"general": general}), io.BytesIO()
@@ -34,10 +35,11 @@ def test_the_greeting_is_what_pygls_would_say(tmp_path, monkeypatch, options, en
     async def run():
         protocol = create_server(tmp_path, Pages()).protocol
         protocol.set_writer(written, include_headers=False)
-        protocol.handle_message(json.loads(body, object_hook=protocol.structure_message))
+        sent = io.BytesIO(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        await protocol.listen(LimitedInput(early_reply.Streams(sent, written)))
 
     asyncio.run(run())
-    assert meant(json.loads(json.dumps(greeting.reply_to(body)))) == meant(json.loads(written.getvalue()))
+    assert meant(json.loads(json.dumps(early_reply.reply_to(body)))) == meant(json.loads(written.getvalue()))
 
 
 def test_it_comes_once_and_messages_behind_it_are_kept(tmp_path):
@@ -48,6 +50,6 @@ def test_it_comes_once_and_messages_behind_it_are_kept(tmp_path):
 
 
 def test_it_needs_no_heavy_import():
-    code = "import sys, ibid_server.cli.commands.lsp, ibid_server.lsp.greeting; print(*sys.modules)"
+    code = "import sys, ibid_server.cli.commands.lsp, ibid_server.lsp.early_reply; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"lsprotocol", "pygls", "asyncio", "numpy"} & set(loaded)

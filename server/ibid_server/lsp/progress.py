@@ -1,12 +1,14 @@
-"""The notifications that follow the index: `ibid/statusChanged` and `$/progress`."""
+"""Keeps the editor informed of long work: `$/progress`, and for the index `ibid/statusChanged` too."""
 
 import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 from lsprotocol import types
 
 from ibid_indexer.types import Progress
 from ibid_server.lsp.session import Session
-from ibid_server.types import Status
+from ibid_server.types import AnswerProgress, Status
 from ibid_server.wire import to_wire
 
 SECONDS_BETWEEN_REPORTS = 0.2
@@ -15,7 +17,7 @@ LEAST_REPORTED = 64
 _UNITS = {"indexing": "files", "embedding": "chunks"}
 
 
-class Reporter:
+class IndexReporter:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._last: Status | None = None
@@ -61,3 +63,22 @@ class Reporter:
                 types.WorkDoneProgressBegin("ibid", percentage=0)
             )
             self._shows_progress = self._token is not None
+
+
+@asynccontextmanager
+async def answer_progress(session: Session) -> AsyncIterator[Callable[[AnswerProgress], None]]:
+    progress, last = session.work_done_progress, ""
+
+    def report(step: AnswerProgress) -> None:
+        nonlocal last
+        wait = f" (about {step.wait_seconds:.0f} s)" if step.wait_seconds else ""
+        message = f"{step.step}{wait}" if step.step else "Writing" if step.delta else last
+        if token and message != last:
+            progress.report(token, types.WorkDoneProgressReport(message=(last := message)))
+
+    token = await session.begin_progress(types.WorkDoneProgressBegin("ibid", message="Searching"))
+    try:
+        yield report
+    finally:
+        if token:
+            progress.end(token, types.WorkDoneProgressEnd())

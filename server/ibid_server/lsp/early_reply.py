@@ -1,6 +1,8 @@
-"""Answers `initialize` before pygls is imported, which takes longer than an editor should wait.
+"""Answers `initialize` before pygls is imported.
 
-pygls is then given the same message, and its own reply is dropped. A test holds the two replies equal.
+That import alone takes about half a second, four times as long as this reply, and an editor shows nothing of
+the server until then. pygls is given the same message afterwards, and its own reply is dropped. A test holds
+the two replies equal.
 """
 
 import io
@@ -9,7 +11,7 @@ import os
 import re
 from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO
 
 from ibid_server.lsp.client import Client
 
@@ -22,11 +24,13 @@ _COMMANDS = ("ibid.ask", "ibid.search", "ibid.explain", "ibid.explainError", "ib
 class Streams:
     incoming: BinaryIO
     outgoing: BinaryIO
-    greeted: bool = False
+    first: bytes = b""
+    """The message that has been taken from `incoming` already, with its headers."""
+    replied: bool = False
 
     def write(self, message: bytes) -> None:
-        """Takes whole messages. After a greeting the first is pygls's, which matters only if it refuses."""
-        repeated, self.greeted = self.greeted and b'"error": {' not in message, False
+        """Takes whole messages. After an early reply, pygls's own matters only if it refuses."""
+        repeated, self.replied = self.replied and b'"error": {' not in message, False
         if not repeated:
             self.outgoing.write(message)
             self.outgoing.flush()
@@ -35,19 +39,18 @@ class Streams:
         self.outgoing.close()
 
 
-def greet() -> Streams:
+def reply_early() -> Streams:
     """Takes over standard input and output. Anything unusual as a first message is left to pygls."""
-    outgoing, incoming = os.fdopen(os.dup(1), "wb"), io.BufferedReader(io.FileIO(0, closefd=False))
+    incoming = io.BufferedReader(io.FileIO(0, closefd=False))
+    streams = Streams(incoming, os.fdopen(os.dup(1), "wb"))
     # Whatever a library prints must not land in the stream of messages.
     os.dup2(2, 1)
-    if not (headers := _HEADERS.match(incoming.peek())):
-        return Streams(incoming, outgoing)
-    first = incoming.read(headers.end() + int(headers[1]))
-    streams = Streams(cast(BinaryIO, io.BufferedReader(_Rewound(first, incoming))), outgoing)
-    if reply := reply_to(first[headers.end() :]):
-        body = json.dumps(reply).encode()
-        streams.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        streams.greeted = True
+    if headers := _HEADERS.match(incoming.peek()):
+        streams.first = incoming.read(headers.end() + int(headers[1]))
+        if reply := reply_to(streams.first[headers.end() :]):
+            body = json.dumps(reply).encode()
+            streams.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+            streams.replied = True
     return streams
 
 
@@ -87,17 +90,3 @@ def _encoding(capabilities: dict[str, Any]) -> str:
         case {"general": {"positionEncodings": list(wanted)}}:
             return next((encoding for encoding in wanted if encoding in _ENCODINGS), "utf-16")
     return "utf-16"
-
-
-class _Rewound(io.RawIOBase):
-    def __init__(self, taken: bytes, rest: "io.BufferedReader[Any]") -> None:
-        self._taken, self._rest = io.BytesIO(taken), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        # `readinto1` would wait for more input even with some at hand.
-        data = self._taken.read(len(buffer)) or self._rest.read1(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)

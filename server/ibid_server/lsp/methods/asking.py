@@ -1,0 +1,141 @@
+"""Questions and their answers, and the model that writes them."""
+
+import asyncio
+from pathlib import Path
+from typing import Any, Literal
+
+from ibid_server.answering.trace import Traces
+from ibid_server.answering.trace_page import trace_page
+from ibid_server.errors import UsageError
+from ibid_server.lsp.params import Count, call
+from ibid_server.lsp.session import Session, path_of
+from ibid_server.models.model_choice import Models, installed_models
+from ibid_server.types import Answer, AnswerProgress, AskMode, Checked, Question, Selection, Turn
+from ibid_server.wire import to_wire
+
+
+async def ask(
+    session: Session,
+    question: str,
+    history: list[Any] | None = None,
+    selection: dict[str, Any] | None = None,
+    mode: AskMode = "quick",
+    generate: bool = True,
+    filters: list[str] | None = None,
+    model: str = "",
+    active_uri: str = "",
+    why: bool = False,
+    fresh: bool = False,
+    explains: bool = False,
+    token: Any = None,
+) -> Answer:
+    """A cited answer. With a `token`, `ibid/answerProgress` notifications come before it.
+
+    Each is `AnswerProgress & {token}`. `activeUri` is the file that the user is looking at. `why` answers
+    from the commits and notes behind the selection, `fresh` passes over the cache, and `explains` keeps the
+    answer for the selection's hover.
+
+    Params: `{question: string, history?: {role: "user" | "assistant", content: string}[], selection?: {uri?:
+    string, path?: string, startLine: number, endLine: number, text?: string}, mode?: "quick" | "deep",
+    generate?: boolean, filters?: string[], model?: string, activeUri?: string, why?: boolean, fresh?:
+    boolean, explains?: boolean, token?: string | number}`
+
+    Result: `Answer`
+    """
+
+    def notify(progress: AnswerProgress) -> None:
+        if token is not None:
+            session.protocol.notify("ibid/answerProgress", {"token": token, **to_wire(progress)})
+
+    asked = Question(
+        text=question,
+        history=tuple(turn for item in history or () for turn in call(_turns, item, "history")),
+        selection=call(_selection, selection, "selection", session) if selection else None,
+        mode=mode,
+        generate=generate,
+        filters=tuple(filters or ()),
+        fresh=fresh,
+        explains=explains,
+        model=model or None,
+        active_file=path_of(active_uri),
+        why=why,
+    )
+    return await (await session.searchable_engine()).ask(asked, notify)
+
+
+async def check(session: Session, text: str, question: str = "") -> Checked:
+    """A verdict and citations for each claim of a text.
+
+    Params: `{text: string, question?: string}`
+
+    Result: `Checked`
+    """
+    return await asyncio.to_thread((await session.searchable_engine()).check, text, question)
+
+
+async def trace(_session: Session, id: str) -> dict[str, str]:
+    """How an answer was found, as a Markdown page. `id` is the answer's `traceId`.
+
+    Params: `{id: string}`
+
+    Result: `{markdown: string}`
+    """
+    return {"markdown": await asyncio.to_thread(lambda: trace_page(Traces().get(id)))}
+
+
+async def models(session: Session) -> Models:
+    """Lists the chat models that Ollama has, and the one that questions go to.
+
+    Result: `{models: {name: string, bytes: number}[], current?: string, error?: string}`
+
+    Without Ollama or a model, `error` says what to do.
+    """
+    return await asyncio.to_thread(installed_models, await session.settings())
+
+
+async def warm(session: Session, model: str | None = None) -> None:
+    """Loads the chat model ahead of a question. A failure is that question's to report.
+
+    Params: `{model?: string}`
+
+    Result: `null`
+    """
+    await (await session.engine()).warm(model)
+
+
+def _turns(
+    role: Literal["user", "assistant"] = "user",
+    content: str | None = None,
+    question: str | None = None,
+    answer: str = "",
+) -> list[Turn]:
+    """An item is one message, or a question with its answer."""
+    if question is not None:
+        return [Turn("user", question), Turn("assistant", answer)]
+    if content is None:
+        raise UsageError("`content` is missing from `history`. Send a string.")
+    return [Turn(role, content)]
+
+
+def _selection(
+    session: Session,
+    start_line: Count,
+    end_line: Count,
+    uri: str | None = None,
+    path: str | None = None,
+    text: str | None = None,
+) -> Selection:
+    if end_line < start_line:
+        raise UsageError(
+            "`endLine` in `selection` is before `startLine`. Send the first line, then the last."
+        )
+    if uri is None:
+        if path is None:
+            raise UsageError("`path` is missing from `selection`. Send it, or `uri`.")
+        return Selection(Path(path), start_line, end_line, text)
+    if uri.startswith("ibid:"):
+        return Selection(Path(), start_line, end_line, text, text_uri=uri)
+    opened = session.selection(uri, start_line, end_line)
+    if opened.text is not None and (text or "").replace("\r\n", "\n").strip() in opened.text:
+        return opened
+    return Selection(opened.file, start_line, end_line, text)

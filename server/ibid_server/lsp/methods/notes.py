@@ -1,0 +1,85 @@
+"""Answers that are kept: as a note, and by the anchors of their citations."""
+
+import asyncio
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Any, Literal
+from urllib.parse import quote, unquote
+
+from ibid_server.errors import UsageError
+from ibid_server.limits import checked_text
+from ibid_server.lsp.params import call
+from ibid_server.lsp.session import Session, path_of
+from ibid_server.notes import file_name
+from ibid_server.types import Answer, Citation, Claim, Verdict
+
+
+async def locate(session: Session, anchor: str, uri: str = "") -> object:
+    """Where a citation's lines are now. `uri` is the citation's, and tells like folders apart.
+
+    Params: `{anchor: string, uri?: string}`
+
+    Result: `Partial<Span> & {state: "current" | "moved" | "changed" | "gone", reformatted?: true, reason?:
+    string}`
+    """
+    return await asyncio.to_thread((await session.tracker()).locate, anchor, path_of(uri))
+
+
+async def note(session: Session, question: str, answer: dict[str, Any], uri: str = "") -> dict[str, str]:
+    """An answer as a Markdown note. Its links are relative to `uri`, or to the first folder.
+
+    Params: `{question: string, answer: Answer, uri?: string}`
+
+    Result: `{text: string, fileName: string}`
+    """
+    question, given = checked_text(question, "question"), call(_answer, answer, "answer")
+    tracker, name, file = await session.tracker(), file_name(question), path_of(uri)
+    if file is None and not session.roots:
+        raise UsageError("No folder is open for the note to go in. Send the note's `uri`.", "no-folder")
+    text = await asyncio.to_thread(tracker.note, question, given, file or session.roots[0] / name)
+    return {"text": text, "fileName": name}
+
+
+def _answer(
+    claims: list[Any],
+    citations: list[Any],
+    kind: Literal["generated", "quoted", "abstained"] = "generated",
+    text: str = "",
+    sources: list[Any] | None = None,
+    notices: list[str] | None = None,
+) -> Answer:
+    """As much of it as a note shows."""
+    return Answer(
+        kind=kind,
+        text=text,
+        claims=[call(_claim, item, "claims") for item in claims],
+        citations=[_citation(item, "citations") for item in citations],
+        sources=[_citation(item, "sources") for item in sources or ()],
+        notices=notices or [],
+        trace_id="",
+    )
+
+
+def _claim(
+    text: str, verdict: Verdict, citations: list[int] | None = None, reason: str | None = None
+) -> Claim:
+    return Claim(text=text, citations=citations or [], verdict=verdict, reason=reason)
+
+
+def _citation(item: object, name: str) -> Citation:
+    citation = call(Citation, {"quote": ""} | item if isinstance(item, dict) else item, name)
+    if min(citation.start_line, citation.end_line) < 1:
+        raise UsageError(f"A line in `{name}` is below 1. Send the answer as ibid gave it.")
+    return replace(
+        citation, path=PurePosixPath(citation.path).as_posix(), uri=_uri(citation.uri, citation.path)
+    )
+
+
+def _uri(uri: str, path: str) -> str:
+    """It becomes a link's target, so it is spelled afresh."""
+    if uri.startswith("ibid:/"):
+        return "ibid:" + quote(unquote(uri.removeprefix("ibid:")))
+    file, parts = path_of(uri), PurePosixPath(path).parts
+    if file is None or not parts or file.parts[1:][-len(parts) :] != parts or "\0" in str(file):
+        raise UsageError("A citation's `uri` is not that of its `path`. Send the answer as ibid gave it.")
+    return file.absolute().as_uri()
