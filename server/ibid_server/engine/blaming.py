@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import compress
 
-from ibid_indexer.errors import SlowGitError
+from ibid_indexer.errors import Notice, SlowGitError
 from ibid_indexer.history.blame import EARLIER_WEIGHT, Blame, blame
 from ibid_indexer.types import File
 from ibid_server.anchors.index_lookup import with_commits
@@ -16,7 +16,9 @@ from ibid_server.ranking.filters import allowed_files
 from ibid_server.ranking.retriever import Retriever
 from ibid_server.types import Question
 
-HISTORY_OFF = "History is turned off, so no commit was read. Raise `max_commits` to turn it on."
+HISTORY_OFF = Notice(
+    "History is turned off, so no commit was read. Raise `max_commits` to turn it on.", "history-off"
+)
 NO_HISTORY = "Git has no history of these lines: git is missing, or they are in no repository with a commit."
 NOT_COMMITTED = "The selected lines are not committed yet, so they have no history."
 PARTLY_COMMITTED = (
@@ -34,7 +36,7 @@ def blamed(
 ) -> tuple[Retriever, Blame]:
     """A commit may be older than those that are indexed, so the retriever may be a new one."""
     if not workspace.settings.max_commits:
-        retriever.notices.append(HISTORY_OFF)
+        retriever.notices.append(HISTORY_OFF.text)
         return retriever, Blame()
     if selection.file.metadata.extracted and (shares := _changes_to(retriever.corpus, selection.file)):
         retriever.notices.append(WHOLE_DOCUMENT)
