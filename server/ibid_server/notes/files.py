@@ -2,8 +2,6 @@
 
 import codecs
 import os
-import shutil
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,12 +44,21 @@ class NoteFile:
             ) from None
 
     def rewrite(self, text: str) -> "NoteFile":
-        data = self._encoded(text)
+        data, file = self._encoded(text), Path(self.name)
         try:
-            self._replace(Path(self.name).resolve(), data)
+            # The mode is the user's wish, even where their privileges would override it.
+            if not file.stat().st_mode & 0o222:
+                raise IbidError(f"{self.name} is read-only. Make it writable, or leave out --fix.")
+            if file.read_bytes() != self.data:
+                raise IbidError(f"{self.name} changed while it was checked. Run the command again.")
+            try:
+                _overwrite(file, data)
+            except BaseException:
+                _overwrite(file, self.data)  # The old text needs no new room on a full disk.
+                raise
         except OSError as error:
             raise IbidError(
-                f"{self.name} cannot be written: {error.strerror}. Check its folder's permissions."
+                f"{self.name} cannot be written: {error.strerror}. Check its permissions and the disk."
             ) from None
         return NoteFile.of(self.name, data)
 
@@ -62,16 +69,10 @@ class NoteFile:
                 return mark + text.encode(encoding, "xmlcharrefreplace")
         raise IbidError(f"{self.name} mixes encodings, so rewriting it would lose text. Save it as UTF-8.")
 
-    def _replace(self, file: Path, data: bytes) -> None:
-        handle, name = tempfile.mkstemp(dir=file.parent, prefix=".ibid-", suffix=".tmp")
-        try:
-            with os.fdopen(handle, "wb") as stream:
-                stream.write(data)
-                stream.flush()
-                os.fsync(handle)
-            shutil.copymode(file, name)
-            if file.read_bytes() != self.data:
-                raise IbidError(f"{self.name} changed while it was checked. Run the command again.")
-            Path(name).replace(file)
-        finally:
-            Path(name).unlink(missing_ok=True)
+
+def _overwrite(file: Path, data: bytes) -> None:
+    """In place, because a new file would lack the note's owner, extended attributes and hard links."""
+    with file.open("r+b") as stream:
+        stream.write(data)
+        stream.truncate()
+        os.fsync(stream.fileno())

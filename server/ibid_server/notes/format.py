@@ -12,15 +12,16 @@ from ibid_server.corpus.corpus import SAVED_ANSWER_MARK
 from ibid_server.errors import IbidError
 from ibid_server.markdown import code_span
 from ibid_server.notes import inert
-from ibid_server.notes.links import CODE_SPAN, escaped_label, find_links, link_target, link_text
+from ibid_server.notes.links import escaped_label, find_links, link_target, link_text
 from ibid_server.types import Answer, Citation, Claim, Span
 
 VERSION = 1
 MOST_NAME_CHARS = 60
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
+_CODE_SPAN = r"(?<!`)(?P<ticks>`++)(?:(?!\n[ \t]*\n).)+?(?<!`)(?P=ticks)(?!`)"
 _HEADER = re.compile(r"\s*<!-- ibid note ([0-9]{1,6}) -->\s*(?:# ([^\r\n]*))?")
 _ADDITIONS = re.compile(
-    rf"(?s:~~~.*?~~~|{CODE_SPAN})|(?P<escape>\\)[!-/:-@\[-`{{-~]"
+    rf"(?s:~~~.*?~~~|{_CODE_SPAN})|(?P<escape>\\)[!-/:-@\[-`{{-~]"
     r"|(?P<mark> ?(?P<stars>\*\*?)\((?:unverified|contradicted|notice|no answer|nearest passages"
     r"|\w+ since the answer)"
     r"(?:: [^\r\n]*?)?\)(?P=stars))"

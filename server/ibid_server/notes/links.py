@@ -1,15 +1,18 @@
 """The links from a Markdown text to files, with where each stands in the text."""
 
-import html
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from markdown_it import MarkdownIt
+from markdown_it import MarkdownIt, rules_inline
+from markdown_it.parser_inline import RuleFuncInlineType
+from markdown_it.rules_inline import StateInline
 
 from ibid_indexer.chunking.front_matter import front_matter_end
 from ibid_indexer.history import commit_id
@@ -18,17 +21,13 @@ from ibid_server.errors import UsageError
 from ibid_server.types import Span
 
 SCHEME = "ibid:"
-CODE_SPAN = r"(?<!`)(?P<ticks>`++)(?:(?!\n[ \t]*\n).)+?(?<!`)(?P=ticks)(?!`)"
 # GitHub renders these, and then has no lines to select unless it is asked for the plain text.
 _RENDERED = frozenset(
     {".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".org", ".textile", ".rdoc", ".pod"}
     | {".csv", ".tsv", ".svg", ".ipynb", ".geojson"}
 )
-_TARGET = r"(?P<target><[^<>\n]*>|(?:\\.|[^\s()\\]|\([^\s()]*\))++)"
-_TITLE = r"""(?:\s+(?P<title>"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)))?"""
-_LABEL = r"\[(?P<label>(?:\\.|[^\[\]\\]|\[[^\[\]]*\]){0,1000}+)\]"
-_INLINE = re.compile(rf"\\.|{CODE_SPAN}|<!--.*?-->|{_LABEL}\(\s*{_TARGET}{_TITLE}\s*\)", re.DOTALL)
-_DEFINITION = re.compile(rf"^[ \t>]*(?P<link>(?!\[\^){_LABEL}:\s*{_TARGET}{_TITLE})[ \t]*$", re.MULTILINE)
+_QUOTE_MARKS = re.compile(r"^[ \t>]+", re.MULTILINE)
+_DEFINED = re.compile(r"\[(?:\\.|[^\]\\])*\]", re.DOTALL)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|[#?]|$|.*\{[{%]")
 _LINES = re.compile(r"L([0-9]{1,9})(?:[C,][0-9]+)?(?:-L?([0-9]{1,9})(?:[C,][0-9]+)?)?")
@@ -36,7 +35,33 @@ _PAGE = re.compile(r"page=([0-9]{1,9})")
 _SOURCE = r"(?:(?P<source>\w[\w.-]*):)??"
 _ENDING = r"(?::(?P<first>[0-9]{1,9})(?:-(?P<last>[0-9]{1,9}))?|, (?:page|cell) (?P<page>[0-9]{1,9}))"
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_BLOCKS = MarkdownIt("commonmark").disable("inline")
+
+
+class _Markdown(MarkdownIt):
+    """Leaves each target as it is written, and notes where an inline link stands, which the library omits."""
+
+    def __init__(self) -> None:
+        super().__init__("commonmark", {"inline_definitions": True})
+        self.core.ruler.disable("inline")
+        self.inline.ruler.at("link", partial(self._placed, rules_inline.link))
+        self.inline.ruler.at("image", partial(self._placed, rules_inline.image))
+
+    def normalizeLink(self, url: str) -> str:
+        return url
+
+    def validateLink(self, url: str) -> bool:
+        return True
+
+    def _placed(self, rule: RuleFuncInlineType, state: StateInline, silent: bool) -> bool:
+        start, count = state.pos, len(state.tokens)
+        if (found := rule(state, silent)) and not silent:
+            start = state.src.index("[", start)
+            token = next(token for token in state.tokens[count:] if token.attrs)
+            token.meta["offsets"] = start, self.helpers.parseLinkLabel(state, start), state.pos
+        return found
+
+
+_MARKDOWN = _Markdown()
 
 
 @dataclass(frozen=True)
@@ -77,7 +102,8 @@ class Link:
             paths.append(anchor.path)
             ranges.append((anchor.start_line, anchor.end_line))
             has_pages = Trait.DERIVED in anchor.traits
-        label = self.label[1:-1] if re.fullmatch("`[^`]+`", self.label) else unescaped(self.label)
+        label = " ".join(_unquoted(self.label).split())
+        label = label[1:-1] if re.fullmatch("`[^`]+`", label) else unescaped(label)
         if commit := commit_id(paths[-1]):
             found = re.fullmatch(f"commit {_SOURCE}(?P<hash>[0-9a-f]{{7,}})", label)
             return found if found and commit.startswith(found["hash"]) else None
@@ -94,12 +120,17 @@ class Link:
 
 def find_links(text: str) -> list[Link]:
     """In order. Code, comments and front matter hold none."""
+    offset = front_matter_end(text)
+    starts = list(accumulate(map(len, _LINE.findall(text, offset)), initial=offset))
     links: list[Link | None] = []
-    for start, block, is_inline in _blocks(text):
-        # A CR becomes one other character, so that offsets stay true.
-        block = block.replace("\r\n", " \n").replace("\r", "\n")
-        found = (_INLINE if is_inline else _DEFINITION).finditer(block)
-        links += (_link(match, text, start, not is_inline) for match in found if match["target"])
+    for block in _MARKDOWN.parse(text[offset:]):
+        if block.map and block.type in ("inline", "definition"):
+            start, stop = (starts[row] for row in block.map)
+            if block.type == "inline":
+                links += _inline_links(text, start, stop)
+            elif (label := _DEFINED.search(text, start)) and not label[0].startswith("[^"):  # a footnote
+                offsets = label.start(), label.end() - 1, start + len(text[start:stop].rstrip())
+                links.append(_link(text, offsets, block.meta["url"], block.meta["title"], is_definition=True))
     return list(filter(None, links))
 
 
@@ -129,35 +160,35 @@ def unescaped(text: str) -> str:
     return _ESCAPE.sub(r"\1", text)
 
 
-def _blocks(text: str) -> Iterator[tuple[int, str, bool]]:
-    """Each run of inline text, and each run of lines outside any block, where definitions are."""
-    offset = front_matter_end(text)
-    lines, row = _LINE.findall(text, offset), 0
-    leaves = ("inline", "fence", "code_block", "html_block")
-    blocks = [
-        (t.map[0], t.map[1], t.type) for t in _BLOCKS.parse(text[offset:]) if t.map and t.type in leaves
-    ]
-    for first, last, kind in [*blocks, (len(lines), len(lines), "end")]:
-        between, block = "".join(lines[row:first]), "".join(lines[first:last])
-        yield offset, between, False
-        if kind == "inline":
-            yield offset + len(between), block, True
-        offset, row = offset + len(between) + len(block), last
+def _inline_links(text: str, start: int, stop: int) -> Iterator[Link | None]:
+    """An image inside a link is part of its label."""
+    block, end = _unquoted(text[start:stop]), 0
+    for token in _MARKDOWN.inline.parse(block, _MARKDOWN, {}, []) if "](" in block else ():
+        if (offsets := token.meta.get("offsets")) and offsets[0] >= end:
+            target, end = token.attrs.get("href", token.attrs.get("src")), offsets[-1]
+            yield _link(text, [start + at for at in offsets], str(target), str(token.attrs.get("title", "")))
 
 
-def _link(match: re.Match[str], text: str, offset: int, is_definition: bool) -> Link | None:
-    target = html.unescape(unescaped(match["target"].removeprefix("<").removesuffix(">")))
-    title = (match["title"] or "")[1:-1]
+def _unquoted(text: str) -> str:
+    """Spaces stand for a block quote's marks and for CR, so that offsets stay true."""
+    text = text.replace("\r\n", " \n").replace("\r", "\n")
+    return _QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), text)
+
+
+def _link(
+    text: str, offsets: Sequence[int], target: str, title: str, is_definition: bool = False
+) -> Link | None:
+    """`offsets` are those of the label's two brackets, and of the link's end."""
     anchor = title.removeprefix(SCHEME) if re.match(rf"{SCHEME}\S", title) else None
     if anchor is None and _ELSEWHERE.match(target):
         return None
     address, _, fragment = target.partition("#")
     numbers = _LINES.fullmatch(fragment)
-    start, stop = match.span("link" if is_definition else 0)
+    start, label_end, stop = offsets
     return Link(
-        start=offset + start,
-        stop=offset + stop,
-        label=text[offset + match.start("label") : offset + match.end("label")],
+        start=start,
+        stop=stop,
+        label=text[start + 1 : label_end],
         path=unquote(address.partition("?")[0]),
         lines=(int(numbers[1]), int(numbers[2] or numbers[1])) if numbers else None,
         anchor=anchor,

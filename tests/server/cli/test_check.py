@@ -1,12 +1,16 @@
 import json
+import os
 import shutil
 import stat
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
 
 from ibid_server.cli import main
 from ibid_server.notes import note_text
+from ibid_server.notes.links import find_links
 
 PAY = "RETRY_LIMIT = 5\n\n\ndef refund(order):\n    return ledger.credit(order.total)\n"
 FILES = {"pay.py": PAY}
@@ -70,6 +74,48 @@ def test_fix_changes_a_label_only_when_it_is_the_link_s_old_place(note, label, f
     (note.parent / "pay.py").write_text(f"import ledger\n{PAY}")
     check(note.parent, "--fix", note)
     assert f"[{fixed}](pay.py#L2-L6 " in note.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("wrapped", "fixed"),
+    [("[pay.py:1-5]", "[pay.py:2-6]"), ("[the\n> refund]", "[the\n> refund]")],
+)
+def test_fix_mends_a_link_that_wraps_inside_a_block_quote(note, wrapped, fixed):
+    [link] = find_links(note.read_text("utf-8"))
+    note.write_text(f'> See {wrapped}(pay.py#L1-L5\n> "ibid:{link.anchor}") now.\n')
+    (note.parent / "pay.py").write_text(f"import ledger\n{PAY}")
+    assert check(note.parent, "--fix", "--strict", note).exit_code == 0
+    assert note.read_text().startswith(f'> See {fixed}(pay.py#L2-L6 "ibid:')
+    assert note.read_text().endswith('") now.\n')
+
+
+def test_fix_rewrites_the_same_file_so_that_its_owner_attributes_and_hard_links_stay(note, tmp_path):
+    os.link(note, tmp_path / "twin.md")
+    inode = note.stat().st_ino
+    (note.parent / "pay.py").rename(note.parent / "b.py")
+    assert check(note.parent, "--fix", "--strict", note).exit_code == 0
+    assert (note.stat().st_ino, (tmp_path / "twin.md").read_bytes()) == (inode, note.read_bytes())
+    assert note.read_text("utf-8").endswith('")\n')
+
+
+def test_fix_leaves_a_read_only_note_alone(note):
+    before = note.read_bytes()
+    note.chmod(0o444)
+    (note.parent / "pay.py").rename(note.parent / "billing.py")
+    result = check(note.parent, "--fix", note)
+    assert (result.exit_code, note.read_bytes()) == (1, before)
+    assert "is read-only. Make it writable" in result.stderr
+
+
+def test_a_note_that_cannot_grow_keeps_its_text(tmp_path):
+    (tmp_path / "note.md").write_text("old")
+    code = (
+        "import resource; from ibid_server.notes.files import NoteFile; "
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (5, 5)); NoteFile.read('note.md').rewrite('much longer')"
+    )
+    result = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert "note.md cannot be written" in result.stderr
+    assert (tmp_path / "note.md").read_text() == "old"
 
 
 def test_fix_leaves_changed_lines_to_the_author(note):
