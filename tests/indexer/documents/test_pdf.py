@@ -84,6 +84,39 @@ def test_a_table_is_read_by_rows_and_keeps_its_header_overleaf():
     assert {chunk.context for chunk in chunked.chunks[1:]} == {"Port | Depth | Berths"}
 
 
+def test_rows_of_many_centred_cells_are_not_taken_for_columns():
+    rows = [
+        ["Port", "Passengers (thousands)", "Depth (metres)", "Pilot", "Languages spoken"],
+        ["Northhaven", "8.9", "12", "Pilot", "Dutch"],
+        ["Southby", "11.5", "7", "Bartholomew", "Dutch, French and German"],
+        ["East Sound Quay", "10.7", "9", "Cy", "Danish"],
+    ]
+
+    def draw(pdf):
+        for number, row in enumerate(rows):
+            for middle, cell in zip((70, 190, 310, 395, 510), row, strict=True):
+                pdf.text(middle - pdf.get_string_width(cell) / 2, 100 + 12 * number, cell)
+
+    assert lines_of(page_with(draw)) == [" | ".join(row) for row in rows]
+
+
+def test_what_is_filled_into_a_form_stands_beside_its_label():
+    form = b"""%PDF-1.7
+1 0 obj <</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[4 0 R]/DR<</Font<</F 6 0 R>>>>>>>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Annots[4 0 R]/Contents 5 0 R
+/Resources<</Font<</F 6 0 R>>>>>> endobj
+4 0 obj <</Type/Annot/Subtype/Widget/FT/Tx/T(name)/V(Marguerite)/DA(/F 10 Tf)/F 4
+/Rect[150 696 300 711]>> endobj
+5 0 obj <</Length 40>> stream
+BT /F 10 Tf 50 700 Td (Passenger:) Tj ET
+endstream endobj
+6 0 obj <</Type/Font/Subtype/Type1/BaseFont/Helvetica>> endobj
+trailer <</Root 1 0 R>>
+"""
+    assert lines_of(form) == ["Passenger: | Marguerite"]
+
+
 def test_a_cell_of_several_lines_stays_together():
     def draw(pdf):
         put(pdf, 50, 100, ["Night", "crossing"])

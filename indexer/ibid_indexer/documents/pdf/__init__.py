@@ -1,6 +1,12 @@
-"""A PDF's text, page by page and in reading order, without running headers and footers."""
+"""A PDF's text, page by page and in reading order, without running headers and footers.
+
+PDFium gives the letters, and the layout is worked out here, since neither library for it passes the tests.
+pdftext keeps the order of drawing, and pdfminer.six reverses Hebrew and Arabic and reads a table by
+columns. Both scramble a turned page, and take over twice as long.
+"""
 
 import re
+from contextlib import closing
 
 import pypdfium2  # type: ignore[import-untyped]
 
@@ -36,8 +42,13 @@ def read_pdf(data: bytes, config: IndexConfig) -> Document:
 
 
 def _pages(file: pypdfium2.PdfDocument, limit: int) -> list[Page]:
+    file.init_forms()
     pages, size = [], 0
     for number in range(len(file)):
+        if file.formenv:
+            # What is filled in becomes text of the page, once the page is loaded again.
+            with closing(file[number]) as page:
+                pypdfium2.raw.FPDFPage_Flatten(page, pypdfium2.raw.FLAT_NORMALDISPLAY)
         page = file[number]
         pages.append(read_page(page))
         page.close()

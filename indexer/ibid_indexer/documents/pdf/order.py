@@ -90,7 +90,7 @@ def _are_columns(left: list[Fragment], right: list[Fragment]) -> bool:
         return False
     drawn = sorted([(each.place, 0) for each in left] + [(each.place, 1) for each in right])
     changes = sum(one[1] != other[1] for one, other in pairwise(drawn))
-    if changes <= 2 + len(drawn) // 20 and min(len(left), len(right)) > changes:
+    if changes <= 2 + len(drawn) // 20 and min(len(rows_of(left)), len(rows_of(right))) > changes:
         return min(_width(left), _width(right)) > _COLUMN_WIDTH * median(each.size for each in left)
     return _is_prose(left) and _is_prose(right)
 
