@@ -4,7 +4,6 @@ import difflib
 import inspect
 import io
 import logging
-import pkgutil
 import sys
 from importlib import import_module
 from typing import Any
@@ -25,12 +24,12 @@ def _summarise(command: click.Command) -> None:
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+        return sorted(commands.MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in commands.MODULES:
             return None
-        members = vars(import_module(f"{commands.__name__}.{cmd_name}")).values()
+        members = vars(import_module(f"{commands.__name__}.{commands.MODULES[cmd_name]}")).values()
         command = next(one for one in members if isinstance(one, click.Command) and one.name == cmd_name)
         _summarise(command)
         return command

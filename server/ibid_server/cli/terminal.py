@@ -6,10 +6,12 @@ import math
 import os
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
+from ibid_server.errors import IbidError
 from ibid_server.wire import to_wire
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -29,11 +31,24 @@ root_option = click.option(
     callback=_root,
     help="The workspace folder. Default: the enclosing repository, else the current folder.",
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def common_options(command: Callable[..., None]) -> Callable[..., None]:
+    return root_option(
+        click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")(command)
+    )
 
 
 def print_json(value: object) -> None:
     click.echo(json.dumps(to_wire(value)))
+
+
+def print_result(result: object, as_json: bool, *lines: str) -> None:
+    """`lines` say the same to a person."""
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(plain("\n".join(lines)))
 
 
 def plain(text: str) -> str:
@@ -74,3 +89,9 @@ def is_styled() -> bool:
 def has_terminal() -> bool:
     """Whether there is someone to ask."""
     return sys.stdin is not None and sys.stdin.isatty()
+
+
+def consents(work: str, question: str, default: bool = False) -> bool:
+    if not has_terminal():
+        raise IbidError(f"{work} needs your consent, and there is no terminal to ask on. Add --yes.")
+    return click.confirm(question, default=default, err=True)

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from support.disk import write
 
 from ibid_indexer.embedding import minilm
-from ibid_server.cli import kept, main
+from ibid_server.cli import disk_usage, main
 from ibid_server.models.hugging_face import note_download
 from ibid_server.models.own_server import OwnOllama
 from ibid_server.ranking import reranker
@@ -62,13 +62,13 @@ def test_all_that_real_use_leaves_is_removed_and_nothing_else(home, workspace, s
 
 
 def test_the_small_models_are_those_that_ibid_fetches():
-    assert set(kept._SMALL_MODELS) == {minilm.REPOSITORY, reranker.REPOSITORY}
+    assert set(disk_usage._SMALL_MODELS) == {minilm.REPOSITORY, reranker.REPOSITORY}
 
 
 def test_nothing_goes_without_consent(home, monkeypatch):
     write(home, {"traces/0123456789ab.json": "{}"})
     assert "Add --yes" in disk("--remove").stderr
-    monkeypatch.setattr("ibid_server.cli.commands.disk.has_terminal", lambda: True)
+    monkeypatch.setattr("ibid_server.cli.terminal.has_terminal", lambda: True)
     for arguments, typed in [((), None), (("--remove",), "\n"), (("--remove", "--keep", "traces"), "y\n")]:
         disk(*arguments, typed=typed)
         assert files_in(home)

@@ -1,5 +1,4 @@
 import json
-from importlib import import_module
 
 import pytest
 from click.testing import CliRunner
@@ -25,9 +24,7 @@ def setup(tmp_path, monkeypatch):
     monkeypatch.setattr("ibid_server.models.catalogue.machine_memory", lambda: 16e9)
 
     def run(*arguments, typed=None):
-        monkeypatch.setattr(
-            import_module("ibid_server.cli.commands.setup"), "has_terminal", lambda: bool(typed)
-        )
+        monkeypatch.setattr("ibid_server.cli.terminal.has_terminal", lambda: bool(typed))
         return CliRunner().invoke(main, ["setup", *arguments, "--root", str(tmp_path)], input=typed)
 
     return run

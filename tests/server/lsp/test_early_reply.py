@@ -50,6 +50,6 @@ def test_it_comes_once_and_messages_behind_it_are_kept(tmp_path):
 
 
 def test_it_needs_no_heavy_import():
-    code = "import sys, ibid_server.cli.commands.lsp, ibid_server.lsp.early_reply; print(*sys.modules)"
+    code = "import sys, ibid_server.cli.commands.lsp_mcp, ibid_server.lsp.early_reply; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"lsprotocol", "pygls", "asyncio", "numpy"} & set(loaded)

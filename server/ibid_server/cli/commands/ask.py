@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
+from ibid_server.cli.answer_display import show_answer
 from ibid_server.cli.conversation import converse
 from ibid_server.cli.filter_options import FilteredCommand, filter_options
-from ibid_server.cli.opening import current_engine
-from ibid_server.cli.screen import show_answer
-from ibid_server.cli.terminal import complain, has_terminal, json_option, root_option
+from ibid_server.cli.open_engine import current_engine
+from ibid_server.cli.terminal import common_options, complain, has_terminal
 from ibid_server.errors import IbidError, UsageError
 from ibid_server.limits import checked_text
 from ibid_server.types import Answer, Question
@@ -30,8 +30,7 @@ MOST_PIPED_BYTES = 32_000_000
     "--save", type=click.Path(dir_okay=False, path_type=Path), help="Also write it as a new Markdown note."
 )
 @filter_options
-@root_option
-@json_option
+@common_options
 def ask(
     question: tuple[str, ...],
     deep: bool,

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ibid_server.cli.opening import current_engine
-from ibid_server.cli.terminal import complain, json_option, plain, print_json, root_option
+from ibid_server.cli.open_engine import current_engine
+from ibid_server.cli.terminal import common_options, complain, plain, print_json
 from ibid_server.errors import IbidError
 
 if TYPE_CHECKING:
@@ -34,8 +34,7 @@ class _Finding:
     "--strict", is_flag=True, help="Exit 1 on a stale citation or a contradicted claim; list only those."
 )
 @click.option("--fix", is_flag=True, help="Update, in place, the links whose lines have moved.")
-@root_option
-@json_option
+@common_options
 def check(files: tuple[str, ...], strict: bool, fix: bool, root: Path, as_json: bool) -> None:
     """Check the claims and citations in each FILE against the workspace. `-` is standard input."""
     if fix and STANDARD_INPUT in files:

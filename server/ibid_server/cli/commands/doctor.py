@@ -4,14 +4,13 @@ from pathlib import Path
 
 import click
 
-from ibid_server.cli.terminal import json_option, plain, print_json, root_option
+from ibid_server.cli.terminal import common_options, plain, print_json
 
 _COLOURS = {"ok": "green", "failed": "red", "skipped": "yellow"}
 
 
 @click.command()
-@root_option
-@json_option
+@common_options
 def doctor(root: Path, as_json: bool) -> None:
     """Check each part, and say how to cure what is wrong."""
     from ibid_server.doctor import examine

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ibid_server.cli.progress import progress_bar
-from ibid_server.cli.terminal import complain, json_option, plain, print_json, root_option
+from ibid_server.cli.terminal import common_options, complain, print_result
 from ibid_server.errors import IbidError, UsageError
 from ibid_server.limits import DEFAULT_HITS, MOST_HITS
 
@@ -31,8 +31,7 @@ from ibid_server.limits import DEFAULT_HITS, MOST_HITS
     help="Compare with a second configuration that differs in this. Repeatable.",
 )
 @click.option("--report", type=click.Path(dir_okay=False, path_type=Path), help="Write an HTML report here.")
-@root_option
-@json_option
+@common_options
 def eval_command(
     file: Path,
     k: int,
@@ -73,10 +72,7 @@ def eval_command(
             on_progress=update,
             on_notice=complain,
         ).evaluate(configurations)
-    if as_json:
-        print_json(result.as_record())
-    else:
-        click.echo(plain(summary(result)))
+    print_result(result.as_record(), as_json, summary(result))
     if report:
         _write(report, render(result))
 

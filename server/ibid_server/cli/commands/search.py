@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from ibid_server.cli.filter_options import FilteredCommand, filter_options
-from ibid_server.cli.opening import current_engine
+from ibid_server.cli.open_engine import current_engine
 from ibid_server.cli.passages import passage
-from ibid_server.cli.terminal import complain, json_option, print_json, root_option
+from ibid_server.cli.terminal import common_options, complain, print_json
 from ibid_server.limits import DEFAULT_HITS, checked_text
 
 
@@ -22,8 +22,7 @@ from ibid_server.limits import DEFAULT_HITS, checked_text
 )
 @click.option("--thorough", is_flag=True, help="Rerank the best passages with a slower model.")
 @filter_options
-@root_option
-@json_option
+@common_options
 def search(
     query: tuple[str, ...], limit: int, thorough: bool, filters: tuple[str, ...], root: Path, as_json: bool
 ) -> None:

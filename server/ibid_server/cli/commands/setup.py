@@ -7,15 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ibid_server.cli.progress import progress_bar
-from ibid_server.cli.terminal import (
-    complain,
-    has_terminal,
-    json_option,
-    plain,
-    print_json,
-    root_option,
-    size_of,
-)
+from ibid_server.cli.terminal import common_options, complain, consents, print_result, size_of
 from ibid_server.errors import IbidError
 
 if TYPE_CHECKING:
@@ -34,8 +26,7 @@ if TYPE_CHECKING:
     help="Import a model from Hugging Face instead of pulling one. Default: SmolLM2-1.7B-Instruct.",
 )
 @click.option("--stop", is_flag=True, help="Stop ibid's own Ollama. The next question starts it again.")
-@root_option
-@json_option
+@common_options
 def setup(yes: bool, model: str | None, repo: str | None, stop: bool, root: Path, as_json: bool) -> None:
     """Find or install Ollama, and give it a model."""
     if sum([model is not None, repo is not None, stop]) > 1:
@@ -51,28 +42,24 @@ def setup(yes: bool, model: str | None, repo: str | None, stop: bool, root: Path
         for step in steps:
             _run(step, yes)
     ready = plan.result()
-    if as_json:
-        return print_json(ready)
     server = "ibid's own Ollama" if ready.own else "Ollama"
-    click.echo(plain("\n".join([f"Ready: {server} at {ready.host} has {ready.model}.", *ready.notices])))
+    print_result(ready, as_json, f"Ready: {server} at {ready.host} has {ready.model}.", *ready.notices)
 
 
 def _stop(as_json: bool) -> None:
     from ibid_server.models.own_server import OwnOllama
 
     stopped = OwnOllama().stop()
-    if as_json:
-        print_json({"stopped": stopped})
-    else:
-        click.echo("Stopped ibid's own Ollama." if stopped else "ibid's own Ollama is not running.")
+    line = "Stopped ibid's own Ollama." if stopped else "ibid's own Ollama is not running."
+    print_result({"stopped": stopped}, as_json, line)
 
 
 def _run(step: "Step", yes: bool) -> None:
     complain(f"{step.title}{_size(step.download_bytes)}.")
     if step.note:
         complain(f"  {step.note}")
-    if step.needs_consent and not yes:
-        _ask()
+    if step.needs_consent and not (yes or consents("This step", "Go ahead?", default=True)):
+        raise IbidError("Setup stopped before that step. Run `ibid setup` again to go on.")
     with progress_bar() as update:
         step.run(update)
 
@@ -81,10 +68,3 @@ def _size(download_bytes: int | None) -> str:
     if download_bytes is None:
         return " (a download that can be several GB)"
     return f" (a download of about {size_of(download_bytes)})" if download_bytes else ""
-
-
-def _ask() -> None:
-    if not has_terminal():
-        raise IbidError("This step needs your consent, and there is no terminal to ask on. Add --yes.")
-    if not click.confirm("Go ahead?", default=True, err=True):
-        raise IbidError("Setup stopped before that step. Run `ibid setup` again to go on.")

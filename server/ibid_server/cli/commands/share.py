@@ -8,8 +8,8 @@ import click
 
 from ibid_indexer.share.options import OPTIONS, parse_options
 from ibid_indexer.share.storage import Storage
-from ibid_server.cli.opening import engine_with_bar
-from ibid_server.cli.terminal import counted, json_option, plain, print_json, root_option
+from ibid_server.cli.open_engine import engine_with_bar
+from ibid_server.cli.terminal import common_options, counted, print_result
 from ibid_server.errors import IbidError, UsageError
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _uncommitted_option = click.option(
 
 
 def _on_a_store(command: Callable[..., Any]) -> Callable[..., Any]:
-    return click.argument("url")(_store_option(root_option(json_option(command))))
+    return click.argument("url")(_store_option(common_options(command)))
 
 
 @click.group()
@@ -51,7 +51,7 @@ def push(url: str, options: Sequence[str], root: Path, as_json: bool, uncommitte
     with engine_with_bar(root) as (engine, on_progress):
         result = sharing.push(engine, storage, uncommitted, on_progress)
     line = f"Pushed {counted(result.pushed, 'new vector')} to {storage.url}."
-    _report(result, as_json, line, *_left_out(result.left_out))
+    print_result(result, as_json, line, *_left_out(result.left_out))
 
 
 @share.command()
@@ -69,7 +69,7 @@ def pull(url: str, options: Sequence[str], root: Path, as_json: bool, no_embed: 
         lines.append(f"Refused {counted(result.refused, 'damaged vector')}.")
     if result.missing:
         lines.append(f"`ibid index` adds the other {result.missing:,}.")
-    _report(result, as_json, *lines)
+    print_result(result, as_json, *lines)
 
 
 @share.command()
@@ -88,7 +88,7 @@ def publish(
     storage = _storage(url, options)
     with engine_with_bar(root) as (engine, on_progress):
         result = sharing.publish(engine, storage, name, uncommitted, on_progress)
-    _report(result, as_json, f"Published {_described(result)}.", *_left_out(result.left_out or []))
+    print_result(result, as_json, f"Published {_described(result)}.", *_left_out(result.left_out or []))
 
 
 @share.command("list")
@@ -99,7 +99,7 @@ def list_publications(url: str, options: Sequence[str], root: Path, as_json: boo
 
     found = sharing.published(_storage(url, options))
     lines = [f"{one.published_at}  {_described(one)}" for one in found] or ["Nothing is published there."]
-    _report({"publications": found}, as_json, *lines)
+    print_result({"publications": found}, as_json, *lines)
 
 
 @share.command()
@@ -110,7 +110,7 @@ def withdraw(url: str, name: str, options: Sequence[str], root: Path, as_json: b
     from ibid_server.engine import sharing
 
     sharing.withdraw(_storage(url, options), name)
-    _report({"withdrawn": name}, as_json, f"Withdrew {name}.")
+    print_result({"withdrawn": name}, as_json, f"Withdrew {name}.")
 
 
 def _storage(url: str, options: Sequence[str]) -> Storage:
@@ -118,13 +118,6 @@ def _storage(url: str, options: Sequence[str]) -> Storage:
         return Storage(url, parse_options(options))
     except IbidError as error:
         raise UsageError(str(error)) from error
-
-
-def _report(result: object, as_json: bool, *lines: str) -> None:
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(plain("\n".join(lines)))
 
 
 def _described(one: "Published") -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ibid_indexer.share.options import OPTIONS
-from ibid_server.cli.terminal import complain, json_option, plain, print_json, root_option
+from ibid_server.cli.terminal import common_options, complain, plain, print_json, print_result
 
 if TYPE_CHECKING:
     from ibid_server.engine.attaching import Attached
@@ -37,8 +37,7 @@ def _pairs(_context: click.Context, _option: click.Parameter, given: tuple[str, 
     callback=_pairs,
     help=f"For a published store: {', '.join(OPTIONS)}.",
 )
-@root_option
-@json_option
+@common_options
 def add(
     name: str, location: str, everywhere: bool, options: dict[str, str], root: Path, as_json: bool
 ) -> None:
@@ -46,16 +45,13 @@ def add(
     from ibid_server.engine.attaching import add_source, list_sources
 
     added = add_source([root], name, location, everywhere, options)
-    if as_json:
-        print_json(list_sources([root]))
-    else:
-        scope = added.workspace or "every workspace"
-        click.echo(plain(f"Attached {added.location} to {scope}. `source:{name}` searches it alone."))
+    scope = added.workspace or "every workspace"
+    line = f"Attached {added.location} to {scope}. `source:{name}` searches it alone."
+    print_result(list_sources([root]), as_json, line)
 
 
 @source.command("list")
-@root_option
-@json_option
+@common_options
 def list_(root: Path, as_json: bool) -> None:
     """List this workspace's sources."""
     from ibid_server.engine.attaching import list_sources
@@ -72,17 +68,14 @@ def list_(root: Path, as_json: bool) -> None:
 
 @source.command()
 @click.argument("name")
-@root_option
-@json_option
+@common_options
 def remove(name: str, root: Path, as_json: bool) -> None:
     """Detach the source NAME. Its files are left alone."""
     from ibid_server.engine.attaching import list_sources, remove_source
 
     removed = remove_source([root], name)
-    if as_json:
-        print_json(list_sources([root]))
-    else:
-        click.echo(plain(f"Detached {removed.location} from {removed.workspace or 'every workspace'}."))
+    line = f"Detached {removed.location} from {removed.workspace or 'every workspace'}."
+    print_result(list_sources([root]), as_json, line)
 
 
 def _row(one: "Attached", width: int) -> str:

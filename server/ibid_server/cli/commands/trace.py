@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ibid_server.cli.terminal import counted, json_option, plain, print_json, root_option
+from ibid_server.cli.terminal import common_options, counted, print_result
 from ibid_server.errors import IbidError
 
 Json = dict[str, Any]
@@ -17,8 +17,7 @@ Json = dict[str, Any]
 @click.argument("trace_id", metavar="[ID]", required=False)
 @click.option("--list", "listing", is_flag=True, help="List this workspace's traces, the newest first.")
 @click.option("--clear", is_flag=True, help="Delete the traces of every workspace.")
-@root_option
-@json_option
+@common_options
 def trace(trace_id: str | None, listing: bool, clear: bool, root: Path, as_json: bool) -> None:
     """Show how an answer came about; without ID, this workspace's last one."""
     from ibid_server.answering.trace import Traces
@@ -37,10 +36,7 @@ def trace(trace_id: str | None, listing: bool, clear: bool, root: Path, as_json:
         result, lines = found, list(_report(found))
     else:
         raise IbidError(f"There is no trace for {root}. Ask a question there, with the `traces` setting on.")
-    if as_json:
-        print_json(result)
-    else:
-        click.echo(plain("\n".join(lines)))
+    print_result(result, as_json, *lines)
 
 
 def _report(found: Json) -> Iterator[str]:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from ibid_server.cli.opening import current_engine
-from ibid_server.cli.screen import show_answer
-from ibid_server.cli.terminal import json_option, root_option
+from ibid_server.cli.answer_display import show_answer
+from ibid_server.cli.open_engine import current_engine
+from ibid_server.cli.terminal import common_options
 from ibid_server.errors import UsageError
 from ibid_server.sources import sources_for
 from ibid_server.types import Question, Selection
@@ -23,8 +23,7 @@ _PLACE = re.compile(r"(.+?)(?::|#L)([0-9]{1,9})(?:[-,]L?([0-9]{1,9})|:[0-9]+)?",
 @click.argument("question", nargs=-1)
 @click.option("--no-generate", is_flag=True, help="Quote the commits and notes, and ask no model.")
 @click.option("--model", help="The Ollama chat model.")
-@root_option
-@json_option
+@common_options
 def why(
     place: str, question: tuple[str, ...], no_generate: bool, model: str | None, root: Path, as_json: bool
 ) -> None:

@@ -1,20 +1,29 @@
-"""`ibid status`."""
+"""`ibid index` and `ibid status`."""
 
 from collections import defaultdict
 from pathlib import Path
 
 import click
 
-from ibid_server.cli.opening import engine_with_bar
-from ibid_server.cli.terminal import complain, counted, json_option, plain, print_json, root_option
+from ibid_server.cli.open_engine import current_engine, engine_with_bar
+from ibid_server.cli.terminal import common_options, complain, counted, plain, print_json, print_result
 from ibid_server.types import Status
 
 PATHS_A_REASON = 5
 
 
 @click.command()
-@root_option
-@json_option
+@common_options
+def index(root: Path, as_json: bool) -> None:
+    """Bring the index up to date, vectors included."""
+    with current_engine(root, all_vectors=True) as engine:
+        found = engine.status()
+    skipped = [f"Skipped {len(found.skipped):,}; `ibid status` says why."] if found.skipped else []
+    print_result(found, as_json, f"Indexed {_counts(found)}.", *skipped)
+
+
+@click.command()
+@common_options
 def status(root: Path, as_json: bool) -> None:
     """Show what is indexed, and what is left out and why."""
     with engine_with_bar(root) as (engine, on_progress):
@@ -28,7 +37,7 @@ def status(root: Path, as_json: bool) -> None:
         raise SystemExit(1)
 
 
-def counts(found: Status) -> str:
+def _counts(found: Status) -> str:
     files, chunks = counted(found.files, "file"), counted(found.chunks, "chunk")
     return f"{files} in {chunks}, {found.embedded:,} of them with vectors"
 
@@ -37,7 +46,7 @@ def _report(found: Status) -> list[str]:
     by_reason = defaultdict(list)
     for skipped in found.skipped:
         by_reason[skipped.reason].append(skipped.path)
-    lines = [f"{found.state.capitalize()}: {counts(found)}.", f"Index: {found.index_path}", *found.notices]
+    lines = [f"{found.state.capitalize()}: {_counts(found)}.", f"Index: {found.index_path}", *found.notices]
     lines += [f"Questions and passages go to {found.remote_host}."] if found.remote_host else []
     for reason, paths in by_reason.items():
         lines += [f"Skipped, {reason}:", *(f"  {path}" for path in paths[:PATHS_A_REASON])]

@@ -26,19 +26,19 @@ _EDGES = {"call": "calls", "base": "extends", "mention": "mentions"}
 def show_answer(engine: "Engine", question: Question, as_json: bool = False) -> Answer:
     import asyncio
 
-    screen = _Screen()
-    answer = asyncio.run(engine.ask(question, (lambda _: None) if as_json else screen.progress))
+    display = _Display()
+    answer = asyncio.run(engine.ask(question, (lambda _: None) if as_json else display.progress))
     if as_json:
         print_json(answer)
     else:
-        screen.ending(answer)
+        display.ending(answer)
     for notice in answer.notices:
         complain(notice)
     return answer
 
 
 @dataclass
-class _Screen:
+class _Display:
     mid_line: bool = False
 
     def progress(self, progress: AnswerProgress) -> None:

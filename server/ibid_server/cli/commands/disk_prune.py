@@ -1,15 +1,16 @@
-"""`ibid disk`."""
+"""`ibid disk` and `ibid prune`, which free the room that ibid takes."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ibid_server.cli.terminal import has_terminal, json_option, plain, print_json, root_option, size_of
+from ibid_server.cli.terminal import common_options, consents, plain, print_json, print_result, size_of
 from ibid_server.errors import IbidError
+from ibid_server.folders import cache_folder
 
 if TYPE_CHECKING:
-    from ibid_server.cli.kept import Item
+    from ibid_server.cli.disk_usage import Item
 
 MOST_NAMED = 3
 _REMOVABLE = ("indexes", "vectors", "traces", "ollama", "models", "other")
@@ -20,21 +21,20 @@ _REMOVABLE = ("indexes", "vectors", "traces", "ollama", "models", "other")
 @click.option("--keep", multiple=True, type=click.Choice(_REMOVABLE), help="Spare this too. May be repeated.")
 @click.option("--settings", is_flag=True, help="Remove your settings as well.")
 @click.option("--yes", "-y", is_flag=True, help="Remove without asking.")
-@root_option
-@json_option
+@common_options
 def disk(remove: bool, keep: tuple[str, ...], settings: bool, yes: bool, root: Path, as_json: bool) -> None:
     """Show what ibid keeps on disk for all workspaces, or remove it."""
-    from ibid_server.cli import kept
+    from ibid_server.cli import disk_usage
 
-    items = kept.survey(spared=keep if settings else (*keep, "settings"))
+    items = disk_usage.survey(spared=keep if settings else (*keep, "settings"))
     going = [item for item in items if item.paths and not item.spared]
     total = sum(item.bytes for item in going)
     if not as_json:
         click.echo("\n".join(_row(item, remove) for item in items))
     if remove and going:
-        if not yes:
-            _ask(total)
-        kept.remove(going)
+        if not (yes or consents("Removing", f"\nRemove {size_of(total)}?")):
+            raise IbidError("Nothing was removed.")
+        disk_usage.remove(going)
     if as_json:
         print_json({"items": items, "bytes": total, "removed": remove})
     elif not going:
@@ -52,8 +52,22 @@ def _row(item: "Item", removing: bool) -> str:
     return "\n".join([row, *(click.style(f"{'':<20}{plain(str(folder))}", dim=True) for folder in folders)])
 
 
-def _ask(total: int) -> None:
-    if not has_terminal():
-        raise IbidError("Removing needs your consent, and there is no terminal to ask on. Add --yes.")
-    if not click.confirm(f"\nRemove {size_of(total)}?", err=True):
-        raise IbidError("Nothing was removed.")
+@click.command()
+@click.option(
+    "--days", type=click.IntRange(min=0), help="Also remove what has not been used for this many days."
+)
+@click.option(
+    "--vectors", is_flag=True, help="Also empty the vector cache. Each index keeps its own vectors."
+)
+@common_options
+def prune(days: int | None, vectors: bool, root: Path, as_json: bool) -> None:
+    """Remove the indexes of folders that are gone, and what has long been unused."""
+    from ibid_indexer.store import pruning
+
+    pruned = pruning.prune(cache_folder(), 0, pruning.DAYS_FOR_UNUSED if days is None else days)
+    pruned += pruning.prune_vectors(cache_folder(), 0) if vectors else []
+    lines = [
+        f"Removed {f'the index of {one.root}' if one.root else one.path}: {one.reason}." for one in pruned
+    ]
+    total = f"Freed {size_of(sum(one.bytes for one in pruned))}." if pruned else "Nothing to remove."
+    print_result({"removed": pruned}, as_json, *lines, total)

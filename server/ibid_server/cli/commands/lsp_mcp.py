@@ -1,4 +1,4 @@
-"""`ibid lsp`."""
+"""`ibid lsp` and `ibid mcp`, which another program runs."""
 
 from pathlib import Path
 
@@ -21,3 +21,12 @@ def lsp(root: Path) -> None:
     from ibid_server.lsp.server import serve
 
     serve(root, streams)
+
+
+@click.command()
+@root_option
+def mcp(root: Path) -> None:
+    """Offer read-only tools to a coding agent, over MCP on standard input and output."""
+    from ibid_server.mcp.server import serve
+
+    serve(root)
