@@ -87,3 +87,20 @@ def test_keys_are_none_of_the_editors_own(workbench):
         commands = workbench.page.locator(".keybindings-editor .monaco-list-row .command")
         expect(commands.first).to_have_attribute("aria-label", re.compile(re.escape(binding["command"])))
         expect(commands).to_have_count(1)
+
+
+def test_wrong_workspace_file_has_its_button_in_the_chat_and_in_the_menu(editor):
+    write(editor.folder, {".ibid.toml": "max_fils = 3\n"})
+    try:
+        turn = editor.ask("What is the restocking fee?")
+        expect(turn.locator(".error")).to_contain_text("unknown setting")
+        turn.get_by_role("button", name="Open .ibid.toml").click()
+        expect(editor.page.locator(".quick-input-box input")).to_have_value(".ibid.toml")
+        editor.page.keyboard.press("Escape")
+        editor.status.click()
+        expect(editor.rows.filter(has_text="unknown setting")).to_contain_text("Open .ibid.toml")
+        editor.page.keyboard.press("Escape")
+    finally:
+        (editor.folder / ".ibid.toml").unlink()
+    turn.get_by_role("button", name="Retry").click()
+    expect(editor.status).to_contain_text("ibid: ready")
