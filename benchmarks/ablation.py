@@ -5,18 +5,17 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import lru_cache
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from ibid_server.retrieval import retriever as retriever_module
 from question_sets import FOLDER, corpus, module
 
+from ibid_server.corpus import bm25
 from ibid_server.engine import Engine
-from ibid_server.query.query import parse_query
-from ibid_server.ranking import bm25, diversity, ranking
-from ibid_server.ranking.retriever import Retriever
+from ibid_server.query.parsing import parse_query
+from ibid_server.ranking import diversity, rank, scoring
+from ibid_server.ranking.search import View
 
 HITS = 50
 score = module("score")
@@ -24,19 +23,19 @@ score = module("score")
 
 def variants() -> dict[str, Callable[[], AbstractContextManager[Any]]]:
     found: dict[str, Callable[[], AbstractContextManager[Any]]] = {"all signals": nullcontext}
-    for weights in (ranking.WEIGHTS, ranking.CLOSE_WEIGHTS):
+    for weights in (scoring.WEIGHTS, scoring.CANDIDATE_WEIGHTS):
         for signal in weights:
             found[f"no {signal.__name__}"] = lambda w=weights, s=signal: patch.dict(w, {s: 0.0})
     found["no title, context or path terms"] = lambda: patch.dict(bm25.FIELD_WEIGHTS, clear=True)
     found["no diversity"] = lambda: patch.multiple(
         diversity, SAME_FILE_COSTS=(0,), REPEAT_COST=0, FIRST_NOTE_REFUND=0
     )
-    found["no splitting into parts"] = lambda: patch.object(retriever_module, "parts_of", lambda _: [])
+    found["no splitting into parts"] = lambda: patch.object(rank, "parts_of", lambda _: [])
     return found
 
 
-def measures(retriever: Retriever, root: Any, case: dict[str, Any]) -> list[float]:
-    hits = [retriever.corpus.hit(hit.row) for hit in retriever.search(parse_query(case["question"]), HITS)]
+def measures(view: View, root: Any, case: dict[str, Any]) -> list[float]:
+    hits = rank.search(view, parse_query(case["question"]), HITS).hits
     passages = [(hit.path, hit.start_line, hit.end_line) for hit in hits]
     found = [score.found(root, passages, case["gold"], budget) for budget in (score.SMALL, score.LARGE)]
     return [score.ndcg(passages, case["gold"] + case.get("also", [])), *found]
@@ -50,12 +49,11 @@ def main(only: set[str]) -> None:
         root, rows = corpus(file.stem), defaultdict(list)
         with Engine([root]) as engine:
             engine.update(all_vectors=True)
-            retriever = engine.retriever()
-        retriever._similarities = lru_cache(retriever._similarities)
+            view = engine.workspace.view()
         for case in map(json.loads, file.read_text("utf-8").splitlines()):
             for name, switched_off in variants().items():
                 with switched_off():
-                    rows[name].append(measures(retriever, root, case))
+                    rows[name].append(measures(view, root, case))
         for name, values in rows.items():
             results[name][file.parent.name].append(np.mean(values, axis=0))
     for name, sets in results.items():

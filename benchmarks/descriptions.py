@@ -18,8 +18,8 @@ def main(name: str) -> None:
         began = time.monotonic()
         with Engine([root], flags={"model_context": setting}) as engine:
             engine.update(all_vectors=True)
-            seconds, retriever = time.monotonic() - began, engine.retriever()
-        scores = np.mean([measures(retriever, root, case) for case in cases], axis=0).round(3)
+            seconds, view = time.monotonic() - began, engine.workspace.view()
+        scores = np.mean([measures(view, root, case) for case in cases], axis=0).round(3)
         print(f"model_context={setting}: {scores} on {len(cases)} questions, ready in {seconds:.0f} s")
 
 

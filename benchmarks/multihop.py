@@ -12,7 +12,7 @@ from unittest.mock import patch
 from question_sets import corpus
 
 from ibid_server.engine import Engine
-from ibid_server.ranking import ranking, signals
+from ibid_server.ranking import scoring, signals
 from ibid_server.types import AskMode, Question
 
 QUICK_CHARS, DEEP_CHARS = 2600, 6500
@@ -46,7 +46,7 @@ if __name__ == "__main__":
     for case in CASES:
         for path, text in case["needed"]:
             assert text in (corpus(case["corpus"]) / path).read_text("utf-8"), f"{path} lacks {text}"
-    with patch.dict(ranking.WEIGHTS, {signals.connection: 0.0}):
+    with patch.dict(scoring.WEIGHTS, {signals.connection: 0.0}):
         measure("plain search", "quick", QUICK_CHARS)
         measure("plain search, deep mode's budget", "quick", DEEP_CHARS)
     measure("with the graph", "quick", QUICK_CHARS)

@@ -53,7 +53,7 @@ def engine_of(home: Path, root: Path) -> Iterator[Engine]:
 
 def sampled_texts(engine: Engine) -> tuple[list[str], int]:
     """Some of the distinct texts, and how many there are."""
-    snapshot = engine.retriever().corpus.snapshot
+    snapshot = engine.workspace.view().corpus.snapshot
     rows = list({snapshot.key(row): row for row in np.flatnonzero(snapshot.live).tolist()}.values())
     sample = random.Random(1).sample(rows, min(SAMPLE, len(rows)))
     return [embedded_text(snapshot.chunk(row)) for row in sample], len(rows)

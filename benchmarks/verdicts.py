@@ -14,20 +14,20 @@ from typing import Any
 from question_sets import corpus
 
 from ibid_server.checking.checker import Checker
-from ibid_server.checking.passage import Passage
+from ibid_server.corpus.passage import Passage
 from ibid_server.engine import Engine
-from ibid_server.ranking.retriever import Retriever
+from ibid_server.ranking.search import View
 
 
-def verdicts(retriever: Retriever, root: Path, answer: dict[str, Any]) -> list[str]:
-    snapshot, passages = retriever.corpus.snapshot, []
+def verdicts(view: View, root: Path, answer: dict[str, Any]) -> list[str]:
+    snapshot, passages = view.corpus.snapshot, []
     for path, start, end in answer["sources"]:
         number = snapshot.find_file(root, path)
         assert number is not None, f"{path} is not in {root}"
         passages.append(
             Passage(snapshot.files[number], start, tuple(snapshot.lines(number)[start - 1 : end]))
         )
-    checker = Checker(retriever, answer["question"], passages)
+    checker = Checker(view, answer["question"], passages)
     return [checker.claim(claim["text"]).verdict for claim in answer["claims"]]
 
 
@@ -37,13 +37,11 @@ def main(file: Path) -> None:
         own = [answer for answer in answers if answer["corpus"] == name]
         with Engine([corpus(name)]) as engine:
             engine.update(all_vectors=True)
-            retriever = engine.retriever()
+            view = engine.workspace.view()
         tally = Counter(
             (claim["label"], verdict)
             for answer in own
-            for claim, verdict in zip(
-                answer["claims"], verdicts(retriever, corpus(name), answer), strict=True
-            )
+            for claim, verdict in zip(answer["claims"], verdicts(view, corpus(name), answer), strict=True)
         )
         print(f"{name}: {len(own)} answers, of which {Counter(answer['answers'] for answer in own)}")
         for (label, verdict), count in sorted(tally.items()):

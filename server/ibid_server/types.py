@@ -247,3 +247,21 @@ class Text:
 
     text: str
     language: str
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    """What replaces the unfinished word."""
+    kind: Literal["file", "folder", "symbol", "filter"]
+    detail: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FoundSymbol(Span):
+    name: str
+    kind: str
+    container: str
+    """The enclosing symbols, joined by dots."""
+    line: int
+    """The line that holds the name."""

@@ -8,7 +8,6 @@ from pygls.uris import to_fs_path
 from support.disk import write
 from support.lsp import ReplyError, eventually
 
-from ibid_server.engine.citations import CitationTracker
 from ibid_server.lsp.session import path_of
 
 CODE = "import ledger\n\n\ndef rembourser(café):\n" + "    ledger.credit(café)  # déjà payé\n" * 3
@@ -39,7 +38,7 @@ def test_only_the_editor_s_line_ends_count_in_a_citation(workspace, scripted_oll
     [citation] = ws.ask("What is `RETRY_LIMIT`?").citations
     assert (citation.start_line, citation.end_line, citation.quote) == (3, 3, "RETRY_LIMIT = 5")
     ws.write("pay.py", above + ws.read("pay.py"))
-    assert CitationTracker(ws.engine, [ws.root]).locate(citation.anchor).start_line == 5
+    assert ws.engine.tracker().locate(citation.anchor).start_line == 5
 
 
 def test_secrets_are_in_no_hit_and_the_status_says_why(workspace):

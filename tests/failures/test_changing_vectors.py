@@ -52,11 +52,11 @@ def test_touches_branches_and_renamed_folders_embed_only_new_text(root, flags, s
 def test_an_index_from_another_chunker_is_rebuilt(root, flags, scripted_ollama, monkeypatch):
     assert embedded_by_a_start(root, flags, scripted_ollama)
     with Engine([root], flags=flags) as engine:
-        old = {file.revision for file in engine.retriever().corpus.snapshot.files}
+        old = {file.revision for file in engine.workspace.view().corpus.snapshot.files}
     monkeypatch.setattr(database, "FORMAT_VERSION", database.FORMAT_VERSION + 1)
     assert embedded_by_a_start(root, flags, scripted_ollama) == []
     with Engine([root], flags=flags) as engine:
-        new = {file.revision for file in engine.retriever().corpus.snapshot.files}
+        new = {file.revision for file in engine.workspace.view().corpus.snapshot.files}
     assert len(new) == len(old) == 2 and new.isdisjoint(old)
 
 
@@ -74,7 +74,7 @@ def test_a_running_engine_changes_to_an_embedder_of_another_dimension(root, flag
         engine.configure([root], flags | {"embedder": "ollama:large"})
         assert engine.search("refund").hits[0].path == "src/pay.py"
         eventually(state, ("ready", 2))
-        cosines = engine.retriever().corpus.snapshot.similarities(np.float32([0, 0, 1]))
+        cosines = engine.workspace.view().corpus.snapshot.similarities(np.float32([0, 0, 1]))
     assert sorted(cosines) == pytest.approx([0, 1], abs=0.01)
 
 

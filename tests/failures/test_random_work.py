@@ -44,7 +44,7 @@ START = {
 
 def contents(engine):
     """The files, chunks, symbols and search results."""
-    status, snapshot = engine.status(), engine.retriever().corpus.snapshot
+    status, snapshot = engine.status(), engine.workspace.view().corpus.snapshot
     rows = sorted(np.flatnonzero(snapshot.live).tolist(), key=lambda row: snapshot.file(row).path)
     return {
         "status": (status.state, status.files, status.chunks, status.embedded, status.skipped),

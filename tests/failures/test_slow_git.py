@@ -8,7 +8,6 @@ from support.disk import git, isolate_home
 from support.history import record
 
 from ibid_indexer.sync import backlog
-from ibid_server.engine.citations import CitationTracker
 from ibid_server.errors import IbidError
 from ibid_server.types import Selection
 
@@ -38,7 +37,7 @@ def ws(workspace, tmp_path, monkeypatch):
 
 def commits(ws):
     ws.engine.update()
-    snapshot = ws.engine.retriever().corpus.snapshot
+    snapshot = ws.engine.workspace.view().corpus.snapshot
     live = (file for file, is_live in zip(snapshot.files, snapshot.live_files, strict=True) if is_live)
     return {file.metadata.title for file in live if file.metadata.author}
 
@@ -75,7 +74,7 @@ def test_a_citation_of_a_commit_is_not_called_gone(ws, slow):
     ws.engine.update()
     slow.add("merge-base")
     with pytest.raises(IbidError, match="`git merge-base` took more than"):
-        CitationTracker(ws.engine, [ws.root]).locate(anchor)
+        ws.engine.tracker().locate(anchor)
 
 
 def test_files_are_found_without_git_s_help(ws, slow):

@@ -1,22 +1,22 @@
-"""Earlier answers, given again only for the same question on the same evidence under the same model.
-
-Only the model's text is kept. Its claims are checked and cited afresh each time.
-"""
+"""What the model wrote before. Only its text is kept: the claims are checked and cited afresh each time."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from ibid_indexer.rows import digest
 from ibid_server.answering import prompt
 from ibid_server.answering.rewording import gist
-from ibid_server.checking.passage import Passage
+from ibid_server.corpus.passage import Passage
+from ibid_server.evidence.context import Context
+from ibid_server.evidence.gathering import Shortlist
+from ibid_server.query.filters import as_written
 from ibid_server.record_folder import RecordFolder
 from ibid_server.types import Question
 
-FOLDER = "answers-v1"
-MOST_KEPT = 500
+ANSWERS, MOST_ANSWERS = "answers-v1", 500
+EXPLANATIONS, MOST_EXPLANATIONS = "explanations-v1", 1000
 
 
 @dataclass(frozen=True)
@@ -29,18 +29,34 @@ class Remembered:
     evidence: str
 
 
-class AnswerCache:
-    def __init__(self, index_folder: Path) -> None:
-        self._records = RecordFolder(index_folder / FOLDER, MOST_KEPT)
+class CachedAnswer:
+    """The place of one question's answer, which is given again on the same evidence under the same model."""
 
-    def get(self, question: Question) -> Remembered | None:
+    def __init__(self, index_folder: Path, question: Question, context: Context, found: Shortlist) -> None:
+        self._records = RecordFolder(index_folder / ANSWERS, MOST_ANSWERS)
+        self._name = _answer_name(question, context, found)
+
+    def get(self) -> Remembered | None:
         try:
-            return Remembered(**self._records.get(_name(question)) or {})
+            return Remembered(**self._records.get(self._name) or {})
         except TypeError:
             return None
 
-    def put(self, question: Question, answer: Remembered) -> None:
-        self._records.put(_name(question), asdict(answer))
+    def put(self, answer: Remembered) -> None:
+        self._records.put(self._name, asdict(answer))
+
+
+class Explanations:
+    """The model's explanations of symbols, kept by the hash of their code so that none outlives it."""
+
+    def __init__(self, index_folder: Path) -> None:
+        self._records = RecordFolder(index_folder / EXPLANATIONS, MOST_EXPLANATIONS)
+
+    def get(self, code: Sequence[str]) -> str | None:
+        return (self._records.get(_code_name(code)) or {}).get("text")
+
+    def put(self, code: Sequence[str], explanation: str) -> None:
+        self._records.put(_code_name(code), {"text": explanation})
 
 
 def fingerprint(passages: Sequence[Passage]) -> str:
@@ -48,18 +64,19 @@ def fingerprint(passages: Sequence[Passage]) -> str:
     return _hash(sorted([prompt.origin(passage), passage.text] for passage in passages))
 
 
-def _name(question: Question) -> str:
+def _answer_name(question: Question, context: Context, found: Shortlist) -> str:
     # Asking the same thing again does not make it a follow-up of itself.
-    asked = gist(question.text)
-    repeats = all(gist(turn.content) == asked for turn in question.history if turn.role == "user")
-    selection = question.selection
-    place = selection and [
-        selection.text_uri or str(selection.file),
-        selection.start_line,
-        selection.end_line,
-    ]
-    conversation = prompt.messages(Question("", why=question.why), () if repeats else question.history, [])
-    return _hash([asked, place, sorted(question.filters), question.model, conversation])
+    asked = gist(found.query.text)
+    repeats = all(gist(turn.content) == asked for turn in context.history if turn.role == "user")
+    selected = question.selection
+    place = selected and [selected.text_uri or str(selected.file), selected.start_line, selected.end_line]
+    unworded = replace(found, query=replace(found.query, text=""))
+    conversation = prompt.messages(unworded, () if repeats else context.history, [])
+    return _hash([asked, place, sorted(as_written(found.query.filters)), question.model, conversation])
+
+
+def _code_name(code: Sequence[str]) -> str:
+    return digest("\n".join(code).strip()).hex()
 
 
 def _hash(value: object) -> str:

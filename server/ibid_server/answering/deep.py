@@ -4,90 +4,85 @@ What quick mode would read stays, whole and first, so a model that steers badly 
 """
 
 import asyncio
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import replace
 
 from ibid_server.answering import prompt
 from ibid_server.answering.generation import complete
-from ibid_server.answering.trace import Trace
-from ibid_server.checking.passage import Passage
-from ibid_server.evidence.gathering import Evidence, original
+from ibid_server.answering.recorder import Recorder
+from ibid_server.answering.writer import Writer
+from ibid_server.corpus.passage import Passage
+from ibid_server.corpus.symbols import named_symbols
+from ibid_server.evidence.context import Context
+from ibid_server.evidence.gathering import Evidence
 from ibid_server.evidence.leads import Lead, leads_from
 from ibid_server.evidence.packing import pack, size
 from ibid_server.models.chat import ChatModel
-from ibid_server.query.query import parse_query
-from ibid_server.ranking.connections import named_symbols
-from ibid_server.types import Question
+from ibid_server.query.parsing import parse_query
+from ibid_server.ranking.rank import rank
 
 ROUNDS = 2
-SECONDS = 120
 LEADS_A_ROUND = 2
-STEERING_TOKENS = 16
+STEERING_TOKENS, STEERING_SECONDS = 16, 120
 
 
-@dataclass
-class Exploration:
-    question: Question
-    evidence: Evidence
-    passages: list[Passage]
-    extra_chars: int
-    trace: Trace
-    on_step: Callable[[str, float | None], None]
-    """With the seconds that the step is expected to take, if they are known."""
-    read_by_model: list[Passage] = field(default_factory=list)
-    _followed: dict[int, str] = field(default_factory=dict)
+async def deepen(evidence: Evidence, context: Context, writer: Writer, recorder: Recorder) -> Evidence:
+    extra = prompt.deep_budget(writer.settings, evidence.budget)
+    # Each round's leads, the model's choice and the second search get like shares.
+    share, most = extra // (ROUNDS * LEADS_A_ROUND + 2), size(evidence.passages) + extra
+    evidence = await asyncio.to_thread(_along_the_graph, evidence, share, recorder)
+    if model := await writer.model():
+        evidence = await _as_the_model_asks(evidence, share, model, context, recorder)
+    recorder.step("Searching again, with the reranker")
+    return await asyncio.to_thread(
+        _searched_again, evidence, most - size(evidence.passages), context, recorder
+    )
 
-    async def run(self, model: ChatModel | None) -> list[Passage]:
-        deadline = time.monotonic() + SECONDS
-        # Each round's leads, the model's choice and the second search get like shares.
-        share = self.extra_chars // (ROUNDS * LEADS_A_ROUND + 2)
-        most = size(self.passages) + self.extra_chars
-        for _ in range(ROUNDS):
-            leads = await asyncio.to_thread(self._leads)
-            await asyncio.to_thread(self._follow, leads[:LEADS_A_ROUND], share)
-        if model and (lead := await self._steered(model, deadline - time.monotonic())):
-            await asyncio.to_thread(self._follow, [lead], share)
-        self.on_step("Searching again, with the reranker", None)
-        await asyncio.to_thread(self._search_again, most - size(self.passages))
-        return self.passages
 
-    def _leads(self) -> list[Lead]:
-        leads = leads_from(self.evidence.retriever, self.evidence.query, self._rows_read())
-        return [lead for lead in leads if lead.row not in self._followed and self.evidence.allows(lead.row)]
-
-    def _rows_read(self) -> list[int]:
-        return self.evidence.rows_of(self.passages)
-
-    def _follow(self, leads: list[Lead], chars_each: int) -> None:
-        for lead in leads:
+def _along_the_graph(evidence: Evidence, chars_each: int, recorder: Recorder) -> Evidence:
+    followed: dict[int, Lead] = {}
+    for _ in range(ROUNDS):
+        leads = leads_from(evidence.found.view, evidence.found.query, evidence.rows)
+        for lead in [lead for lead in leads if lead.row not in followed][:LEADS_A_ROUND]:
             # The chunks of one long function are one step.
-            if lead.why not in self._followed.values():
-                self.on_step(lead.why, None)
-            self._followed[lead.row] = lead.why
-            self._add([Passage.of_row(self.evidence.corpus, lead.row)], chars_each, lead.name)
+            if all(lead.why != other.why for other in followed.values()):
+                recorder.step(lead.why)
+            followed[lead.row] = lead
+            evidence = _with_rows(evidence, [lead.row], chars_each, lead.name)
+    return evidence
 
-    async def _steered(self, model: ChatModel, seconds: float) -> Lead | None:
-        """The model names what it misses. Only the name of a symbol that is not yet read has any effect."""
-        messages = prompt.steering_messages(self.question, self.passages)
-        wait = prompt.reading_seconds(messages, model.reading_speed)
-        self.on_step(f"Asking {model.name} what else it needs", wait)
-        self.read_by_model = self.passages
-        reply = await complete(model, messages, STEERING_TOKENS, seconds)
-        read = self._rows_read()
-        for symbol in await asyncio.to_thread(named_symbols, self.evidence.corpus, parse_query(reply)):
-            if symbol.row not in read and self.evidence.allows(symbol.row):
-                return Lead(
-                    symbol.row, symbol.definition.name, f"Reading {symbol.qualified_name}, as the model asks"
-                )
-        return None
 
-    def _search_again(self, room: int) -> None:
-        corpus, query = self.evidence.corpus, self.evidence.query
-        ranked = self.evidence.retriever.search(query, len(self.evidence.ranked), "thorough")
-        self.trace.searched(corpus, query, ranked)
-        self._add([Passage.of_row(corpus, hit.row) for hit in original(corpus, ranked)], room)
+async def _as_the_model_asks(
+    evidence: Evidence, chars: int, model: ChatModel, context: Context, recorder: Recorder
+) -> Evidence:
+    """The model names what it misses. Only the name of a symbol that is not yet read has any effect."""
+    view, messages = (
+        evidence.found.view,
+        prompt.steering_messages(evidence.found, context.history, evidence.passages),
+    )
+    recorder.step(
+        f"Asking {model.name} what else it needs", prompt.reading_seconds(messages, model.reading_speed)
+    )
+    reply = await complete(model, messages, STEERING_TOKENS, STEERING_SECONDS)
+    evidence = replace(evidence, already_read=len(evidence.passages))
+    for symbol in await asyncio.to_thread(named_symbols, view.corpus, parse_query(reply)):
+        if symbol.row not in evidence.rows and view.searched[symbol.row]:
+            recorder.step(f"Reading {symbol.qualified_name}, as the model asks")
+            return await asyncio.to_thread(_with_rows, evidence, [symbol.row], chars, symbol.definition.name)
+    return evidence
 
-    def _add(self, candidates: list[Passage], room: int, focus: str = "") -> None:
-        query = parse_query(f"{self.evidence.query.whole} {focus}")
-        self.passages = pack(self.evidence.corpus, query, candidates, room, after=self.passages)
+
+def _searched_again(evidence: Evidence, chars: int, context: Context, recorder: Recorder) -> Evidence:
+    found = evidence.found
+    ranking = rank(found.view, found.query, len(found.hits), "thorough")
+    recorder.searched(replace(found, hits=ranking.hits), context)
+    evidence = replace(evidence, found=replace(found, notices=(*found.notices, *ranking.notices)))
+    return _with_rows(
+        evidence, [hit.row for hit in ranking.without_saved_answers(found.view.corpus).hits], chars
+    )
+
+
+def _with_rows(evidence: Evidence, rows: Sequence[int], chars: int, focus: str = "") -> Evidence:
+    corpus, query = evidence.found.view.corpus, parse_query(f"{evidence.found.query.whole} {focus}")
+    candidates = (Passage.of_row(corpus, row) for row in rows)
+    return replace(evidence, passages=pack(corpus, query, candidates, chars, after=evidence.passages))

@@ -2,56 +2,59 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 
 from ibid_server.answering import prompt
-from ibid_server.checking.passage import Passage
-from ibid_server.errors import ModelError, PromptTooLongError
+from ibid_server.answering.recorder import Recorder
+from ibid_server.errors import ModelError, Notice, PromptTooLongError
+from ibid_server.evidence.gathering import Evidence
 from ibid_server.models.chat import ChatModel, Message
-from ibid_server.types import Question
+from ibid_server.types import Turn
 
 OnDelta = Callable[[str], Awaitable[None]]
+CUT_SHORT = Notice("The answer was cut at its length limit. Ask a narrower question for the rest.")
 
 
-@dataclass
+@dataclass(frozen=True, kw_only=True)
 class Draft:
-    passages: list[Passage]
-    """Those that the model was given."""
-    messages: list[Message] = field(default_factory=list)
+    """What the model wrote; no text where there is no model."""
+
     text: str = ""
-    notices: list[str] = field(default_factory=list)
+    passages_read: int = 0
     finished: bool = False
+    cached: bool = False
+    notices: tuple[Notice, ...] = ()
 
 
-async def generate(model: ChatModel, question: Question, draft: Draft, on_delta: OnDelta) -> None:
+async def generate(
+    model: ChatModel, evidence: Evidence, history: Sequence[Turn], recorder: Recorder, on_delta: OnDelta
+) -> Draft:
     """The question and the instructions are never cut: the worst passages go, then the conversation."""
-    offered, history = len(draft.passages), question.history
-    while not draft.finished:
-        draft.messages = prompt.messages(question, history, draft.passages)
+    text, passages, turns = "", evidence.passages, history
+    while True:
+        messages = prompt.messages(evidence.found, turns, passages)
+        recorder.prompted(model.name, messages)
         try:
-            await _stream(model, draft, on_delta)
+            async with contextlib.aclosing(model.stream(messages, prompt.ANSWER_TOKENS)) as deltas:
+                async for delta in deltas:
+                    if delta := (delta if text else delta.lstrip()):
+                        text += delta
+                        await on_delta(delta)
+            break
         except ModelError as error:
-            too_long = isinstance(error, PromptTooLongError) and not draft.text
-            if too_long and len(draft.passages) > 1:
-                draft.passages = draft.passages[:-1]
-            elif too_long and history:
-                history = ()
-            else:
-                draft.notices.append(f"The answer is incomplete. {error}" if draft.text else str(error))
-                return
-    left_out = (
-        [f"{offered - len(draft.passages)} of {offered} passages"] if len(draft.passages) < offered else []
-    )
-    left_out += ["the conversation"] if history != question.history else []
-    if left_out:
-        draft.notices.append(
-            f"The model's context had no room for {' or '.join(left_out)}. Raise `context_tokens`."
+            if text or not isinstance(error, PromptTooLongError) or not (passages[1:] or turns):
+                fault = error.notice.after("The answer is incomplete.") if text else error.notice
+                return Draft(text=text, passages_read=len(passages), notices=(fault,))
+            passages, turns = (passages[:-1], turns) if passages[1:] else (passages, ())
+    notices = _no_room_for(len(evidence.passages), len(passages), turns != history)
+    if not text:
+        notices.append(
+            Notice(f"{model.name} wrote nothing. Ask again, or choose another model.", "model-failed")
         )
-    if not draft.text:
-        draft.notices.append(f"{model.name} wrote nothing. Ask again, or choose another model.")
     elif model.cut_short:
-        draft.notices.append("The answer was cut at its length limit. Ask a narrower question for the rest.")
+        notices.append(CUT_SHORT)
+    return Draft(text=text, passages_read=len(passages), finished=True, notices=tuple(notices))
 
 
 async def complete(model: ChatModel, messages: list[Message], max_tokens: int, seconds: float) -> str:
@@ -65,10 +68,9 @@ async def complete(model: ChatModel, messages: list[Message], max_tokens: int, s
     return ""
 
 
-async def _stream(model: ChatModel, draft: Draft, on_delta: OnDelta) -> None:
-    async with contextlib.aclosing(model.stream(draft.messages, prompt.ANSWER_TOKENS)) as deltas:
-        async for delta in deltas:
-            if delta := (delta if draft.text else delta.lstrip()):
-                draft.text += delta
-                await on_delta(delta)
-    draft.finished = True
+def _no_room_for(offered: int, read: int, conversation: bool) -> list[Notice]:
+    left_out = [f"{offered - read} of {offered} passages"] * (read < offered) + [
+        "the conversation"
+    ] * conversation
+    message = f"The model's context had no room for {' or '.join(left_out)}. Raise `context_tokens`."
+    return [Notice(message)] if left_out else []

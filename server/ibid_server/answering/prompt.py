@@ -5,13 +5,14 @@ import textwrap
 from collections.abc import Sequence
 
 from ibid_indexer.terms import words
-from ibid_server.checking.passage import Passage
 from ibid_server.config import Settings
+from ibid_server.corpus.passage import Passage
 from ibid_server.corpus.roles import is_prose
+from ibid_server.evidence.gathering import Shortlist
 from ibid_server.markdown import fenced
 from ibid_server.models.chat import Message
-from ibid_server.query.query import is_code_shaped
-from ibid_server.types import Citation, Claim, Question, Turn
+from ibid_server.query.words import is_code_shaped
+from ibid_server.types import Citation, Claim, Turn
 
 # It never changes, so Ollama reads it once and keeps the result.
 SYSTEM = Message(
@@ -61,19 +62,20 @@ def reading_seconds(prompt: Sequence[Message], reading_speed: float | None) -> f
     return round(chars / CHARS_A_TOKEN / reading_speed, 1) if reading_speed else None
 
 
-def messages(question: Question, history: Sequence[Turn], evidence: Sequence[Passage]) -> list[Message]:
-    """If there is a selection, it is the first passage."""
-    request = f"Question: {question.text}\n{WHY_REQUEST if question.why else REQUEST}"
-    return _conversation(history, evidence, question.selection is not None, request)
+def messages(found: Shortlist, history: Sequence[Turn], passages: Sequence[Passage]) -> list[Message]:
+    request = f"Question: {found.query.text}\n{WHY_REQUEST if found.reasons else REQUEST}"
+    return _conversation(history, passages, found.selection is not None, request)
 
 
-def steering_messages(question: Question, evidence: Sequence[Passage]) -> list[Message]:
+def steering_messages(
+    found: Shortlist, history: Sequence[Turn], passages: Sequence[Passage]
+) -> list[Message]:
     """It opens as the answer's prompt will, so the model reads the excerpts only once."""
     request = (
-        f"Question: {question.text}\nWhich one function or class, used above but not shown, "
+        f"Question: {found.query.text}\nWhich one function or class, used above but not shown, "
         "would you need to read to answer? Reply with its name alone, or with: none"
     )
-    return _conversation(question.history, evidence, question.selection is not None, request)
+    return _conversation(history, passages, found.selection is not None, request)
 
 
 def repair_messages(claim: Claim, against: Sequence[Citation]) -> list[Message]:

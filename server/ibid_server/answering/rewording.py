@@ -5,7 +5,7 @@ Vectors cannot do this: they put "enable X" nearer to "disable X" than to most o
 
 import re
 
-from ibid_server.query.query import is_code_shaped
+from ibid_server.query.words import is_code_shaped
 
 _COURTESY = re.compile(
     r"^\s*((please|(can|could|would) you|(tell|show) me|explain( to me)?|describe|do you know"

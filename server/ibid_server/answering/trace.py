@@ -1,23 +1,15 @@
 """How an answer came about, kept for the user alone."""
 
 import re
-import time
 import uuid
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ibid_indexer.types import File
-from ibid_server.answering.withholding import may_be_stored
-from ibid_server.checking.passage import Passage
-from ibid_server.corpus.corpus import Corpus
 from ibid_server.errors import IbidError
 from ibid_server.folders import data_folder
 from ibid_server.models.chat import Message
-from ibid_server.query.query import Query
-from ibid_server.ranking.ranking import Ranked
 from ibid_server.record_folder import RecordFolder
 from ibid_server.types import Answer, Span
 from ibid_server.wire import camel_case, to_wire
@@ -53,7 +45,7 @@ class SourceRead:
     commit: str | None
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Trace:
     version: int = VERSION
     id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
@@ -75,37 +67,6 @@ class Trace:
     """Absent when the question was cancelled."""
     timings: dict[str, float] = field(default_factory=dict)
     """Seconds from the question to each event."""
-
-    def __post_init__(self) -> None:
-        self._began = time.monotonic()
-
-    def mark(self, event: str) -> None:
-        self.timings.setdefault(event, round(time.monotonic() - self._began, 3))
-
-    def searched(self, corpus: Corpus, query: Query, ranked: list[Ranked]) -> None:
-        candidates = [
-            Candidate(
-                corpus.hit(hit.row).label,
-                round(hit.score, 3),
-                {k: round(v, 3) for k, v in hit.signals.items()},
-            )
-            for hit in ranked
-        ]
-        names = [name.text for name in query.names if name.certainty > 0.5]
-        self.searches.append(Rewrite(query.whole, list(query.terms), names, candidates))
-        self._note_sources(corpus.snapshot.file(hit.row) for hit in ranked)
-
-    def read(self, passages: Sequence[Passage]) -> None:
-        self.passages = [passage.span.label for passage in passages]
-        self.drew_on(passages)
-
-    def drew_on(self, passages: Sequence[Passage]) -> None:
-        self._note_sources(passage.file for passage in passages)
-        self.withheld |= not all(may_be_stored(passage.file) for passage in passages)
-
-    def _note_sources(self, files: Iterable[File]) -> None:
-        found = (SourceRead(f.source, f.remote, f.commit or None) for f in files if f.source)
-        self.sources = list(dict.fromkeys([*self.sources, *found]))
 
 
 class Traces:

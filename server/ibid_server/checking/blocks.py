@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from ibid_indexer.terms import words
-from ibid_server.checking.finding import Finding
 from ibid_server.checking.region_finder import RegionFinder
-from ibid_server.checking.regions import ReadFile, Region
+from ibid_server.checking.regions import Finding, ReadFile, Region
 from ibid_server.markdown import code_span
 
 MOST_FILES = 12

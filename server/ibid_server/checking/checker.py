@@ -4,20 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ibid_server.anchors.citations import Citations
 from ibid_server.checking.alignment import Alignment, align
 from ibid_server.checking.blocks import check_block
 from ibid_server.checking.claims import split_claims
 from ibid_server.checking.closeness import closeness_doubt
 from ibid_server.checking.conditions import condition_doubt
 from ibid_server.checking.contradictions import contradiction, unknown_name
-from ibid_server.checking.finding import Finding
 from ibid_server.checking.grammar import subject_of
 from ibid_server.checking.markup import code_in, prose_in
-from ibid_server.checking.passage import Citations, Passage
 from ibid_server.checking.past import Changes, is_about_the_past
 from ibid_server.checking.polarity import polarity_doubt
-from ibid_server.checking.region_finder import RegionFinder, commit_files
-from ibid_server.checking.regions import Region
+from ibid_server.checking.region_finder import RegionFinder
+from ibid_server.checking.regions import Finding, Region
 from ibid_server.checking.relations import relation_doubt
 from ibid_server.checking.restatement import leans_back, restatement_doubt
 from ibid_server.checking.statement import Kind, Statement, read
@@ -25,8 +24,10 @@ from ibid_server.checking.subject import Subject
 from ibid_server.checking.support import absence_doubt, missing_facts, share
 from ibid_server.checking.values import confirmations, value_doubt
 from ibid_server.corpus.decisions import retirement
+from ibid_server.corpus.passage import Passage
 from ibid_server.corpus.roles import Role, role_of
-from ibid_server.ranking.retriever import Retriever
+from ibid_server.corpus.vocabulary import commit_files
+from ibid_server.ranking.search import View
 from ibid_server.types import Checked, Claim
 
 HITS = 6
@@ -45,14 +46,15 @@ class Checker:
 
     def __init__(
         self,
-        retriever: Retriever,
+        view: View,
         question: str = "",
         evidence: Sequence[Passage] = (),
         exclude: tuple[Path, str] | None = None,
+        citations: Citations | None = None,
     ) -> None:
-        self.citations = Citations(retriever.corpus)
-        self._finder = RegionFinder(retriever, exclude)
-        self._commit_finder = RegionFinder(retriever, exclude, commits=True)
+        self.citations = citations or Citations(view.corpus)
+        self._finder = RegionFinder(view, exclude)
+        self._commit_finder = RegionFinder(view, exclude, commits=True)
         self._commits = [r for r in map(self._commit_finder.region_for, evidence) if r and r.source.is_commit]
         self._is_history = exclude is not None and role_of(exclude[1]) is Role.CHANGELOG
         self._is_generated = bool(evidence)
@@ -182,8 +184,8 @@ class Checker:
 
 
 def check_text(
-    retriever: Retriever, text: str, question: str = "", *, exclude: tuple[Path, str] | None = None
+    view: View, text: str, question: str = "", *, exclude: tuple[Path, str] | None = None
 ) -> Checked:
     """`exclude` is the folder and path of the file that the text comes from, which is no evidence for it."""
-    checker = Checker(retriever, question, exclude=exclude)
+    checker = Checker(view, question, exclude=exclude)
     return Checked(claims=list(map(checker.claim, split_claims(text))), citations=checker.citations.all())

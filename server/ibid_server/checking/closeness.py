@@ -7,7 +7,6 @@ so a word or a pairing of words that they lack is its own invention.
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from ibid_server.checking import english
 from ibid_server.checking.alignment import Alignment
 from ibid_server.checking.grammar import phrase, verb_of
 from ibid_server.checking.polarity import closest_units
@@ -16,6 +15,7 @@ from ibid_server.checking.regions import terms_of
 from ibid_server.checking.statement import Statement, Token, text_of
 from ibid_server.checking.subject import Subject
 from ibid_server.checking.units import Unit
+from ibid_server.query import english
 
 WORDS_FOR_A_NEW_ONE = 9
 MOST_PAIRS_APART = 0.3

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ibid_indexer.terms import terms, word_parts
-from ibid_server.checking import english
 from ibid_server.checking.alignment import Alignment
 from ibid_server.checking.regions import terms_of
 from ibid_server.checking.statement import Kind, Statement, Token, text_of
 from ibid_server.checking.units import Unit
+from ibid_server.query import english
 
 _IF = frozenset({"if", "when", "whenever", "unless"})
 _TEST = re.compile(r"\W*(?:else |el)?(?:if|unless|while)\b")

@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterator
 
 from ibid_indexer.terms import Field
-from ibid_server.checking import english
-from ibid_server.checking.finding import Finding
 from ibid_server.checking.grammar import objects_of, verb_of
 from ibid_server.checking.region_finder import Defined, RegionFinder
-from ibid_server.checking.regions import Region
+from ibid_server.checking.regions import Finding, Region
 from ibid_server.checking.relations import bases_claimed
 from ibid_server.checking.statement import Kind, Statement, Token
 from ibid_server.checking.subject import Subject
 from ibid_server.checking.values import declared, describe, settings, value_of
 from ibid_server.corpus.roles import Role
 from ibid_server.markdown import code_span
-from ibid_server.query.query import is_code_shaped
+from ibid_server.query import english
+from ibid_server.query.words import is_code_shaped
 
 LIKENESS_OF_A_RENAME = 0.85
 _UNIT_FACTORS = (24, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 1_000_000, 1024**2)

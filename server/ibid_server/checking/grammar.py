@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from ibid_server.checking import english
 from ibid_server.checking.statement import Kind, Statement, Token
+from ibid_server.query import english
 
 _BE = frozenset({"is", "are", "be", "gets", "was", "been"})
 _PRONOUNS = frozenset({"it", "function", "method", "class"})

@@ -12,30 +12,17 @@ from ibid_indexer.history.patches import patches_of
 from ibid_server.checking.region_finder import RegionFinder
 from ibid_server.checking.regions import ReadFile, Region, terms_of
 from ibid_server.checking.statement import Statement, Token
+from ibid_server.query.intent import PAST_TENSE
 
 LEAST_SHARE_LEFT = 0.6
 SHORTEST_TELLING_LINE = 6
-_CHANGES = (
-    "added|removed|dropped|deleted|introduced|changed|replaced|renamed|moved|switched|reverted|fixed|raised"
-    "|lowered|increased|reduced|made|wrote|chose|decided"
-)
-_PAST = re.compile(
-    r"\b(?:was|were|had|did|(?:has|have) been|(?<!is )(?<!are )used to|formerly|previously|originally"
-    rf"|(?:the|this|that|a) commit|commit [0-9a-f]{{7,}}"
-    rf"|(?<!is )(?<!are )(?<!be )(?<!the )(?<!\ba )(?:{_CHANGES}))\b",
-    re.IGNORECASE,
-)
+_PAST = re.compile(PAST_TENSE, re.IGNORECASE)
 _REASON = re.compile(r"\b(?:because|since|so that|after|as|which|that (?!commit))\b|;", re.IGNORECASE)
-_ASKS = re.compile(r"\b(?:why|when|who|commits?|history|happened)\b", re.IGNORECASE)
 
 
 def is_about_the_past(statement: Statement) -> bool:
     """Only its main clause counts: "it retries because the bank was slow" says how things are."""
     return bool(_PAST.search(_REASON.split(statement.text)[0]))
-
-
-def asks_about_the_past(question: str) -> bool:
-    return bool(_ASKS.search(question) or _PAST.search(question))
 
 
 class Remains(NamedTuple):

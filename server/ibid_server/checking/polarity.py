@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ibid_server.checking import english
 from ibid_server.checking.alignment import Alignment
 from ibid_server.checking.regions import terms_of
 from ibid_server.checking.statement import Statement, Token, text_of
 from ibid_server.checking.units import Unit
+from ibid_server.query import english
 
 REACH = 3
 _DIRECTIONS = {"from": frozenset({"to", "into"}), "to": frozenset({"from"}), "into": frozenset({"from"})}

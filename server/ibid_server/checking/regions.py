@@ -6,11 +6,12 @@ from functools import cached_property, lru_cache
 
 from ibid_indexer.terms import terms, words
 from ibid_indexer.types import FUNCTION_KINDS, Definition
-from ibid_server.checking.passage import Passage
 from ibid_server.checking.statement import NUMBER, exact, number_term
 from ibid_server.corpus.corpus import Corpus, symbol_of
+from ibid_server.corpus.passage import Passage
 from ibid_server.corpus.roles import Role, is_prose, role_of_file
 from ibid_server.corpus.spans import span
+from ibid_server.types import Verdict
 
 MARGIN = 6
 MOST_TOUCHED = 10
@@ -117,3 +118,12 @@ def terms_of(line: str, is_code: bool = False) -> frozenset[str]:
     return frozenset(
         [*terms(line), *map(exact, words(line)), *map(number_term, NUMBER.findall(line)), *idioms]
     )
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A verdict with its reason and its lines."""
+
+    verdict: Verdict
+    reason: str | None = None
+    lines: tuple[Region, ...] = ()

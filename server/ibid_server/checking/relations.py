@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ibid_indexer.types import FUNCTION_KINDS
-from ibid_server.checking import english
 from ibid_server.checking.alignment import Alignment
 from ibid_server.checking.grammar import objects_of, phrase, verb_of
 from ibid_server.checking.region_finder import Defined
@@ -14,6 +13,7 @@ from ibid_server.checking.statement import Kind, Statement, Token, text_of
 from ibid_server.checking.subject import Subject
 from ibid_server.checking.units import Unit
 from ibid_server.markdown import code_span
+from ibid_server.query import english
 
 _RETURN = re.compile(r"\b(?:[Rr]eturn\w*|rtype|[Yy]ields?)\b.*|=>.*")
 _RAISE = re.compile(r"\b(?:[Rr]aises?|\w*[Tt]hrows?|panic|Err|abort)\b.*|^(?!If ).*\b(?:raised|thrown)\b")

@@ -7,11 +7,11 @@ words such as "object" and "pass", which the other tests let through.
 import re
 from collections.abc import Iterator
 
-from ibid_server.checking import english
 from ibid_server.checking.alignment import MOST_LINES, Alignment
 from ibid_server.checking.region_finder import RegionFinder
 from ibid_server.checking.statement import Kind, Statement, Token
 from ibid_server.checking.units import Unit
+from ibid_server.query import english
 
 MOST_SENTENCES = 2
 WORDS_FOR_A_STRAY_ONE = 12

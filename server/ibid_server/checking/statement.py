@@ -7,8 +7,8 @@ from enum import Enum, auto
 from functools import cached_property
 
 from ibid_indexer.terms import words
-from ibid_server.checking import english
-from ibid_server.query.query import is_code_shaped
+from ibid_server.query import english
+from ibid_server.query.words import is_code_shaped
 
 _EXTENSIONS = (
     "c|cc|cfg|cpp|cs|css|go|h|hpp|html|ini|java|js|json|jsx|kt|lock|md|mjs|php|py|rb|rs|rst|sh|sql|toml|ts|tsx"

@@ -2,11 +2,11 @@
 
 from itertools import groupby
 
-from ibid_server.checking import english
 from ibid_server.checking.alignment import Alignment, weight_of
 from ibid_server.checking.region_finder import RegionFinder
 from ibid_server.checking.statement import Kind, Statement, Token, exact
 from ibid_server.markdown import code_span
+from ibid_server.query import english
 
 LEAST_SHARE = 0.6
 LONGEST_GAP = 2

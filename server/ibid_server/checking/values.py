@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ibid_indexer.terms import Field
-from ibid_server.checking import english
 from ibid_server.checking.alignment import Alignment
 from ibid_server.checking.grammar import main_clauses
 from ibid_server.checking.region_finder import RegionFinder
@@ -14,7 +13,8 @@ from ibid_server.checking.statement import NUMBER, Kind, Statement, Token, numbe
 from ibid_server.checking.units import units_of
 from ibid_server.corpus.roles import Role
 from ibid_server.markdown import code_span
-from ibid_server.query.query import is_code_shaped
+from ibid_server.query import english
+from ibid_server.query.words import is_code_shaped
 
 MOST_ROWS = 80
 _LINKS = frozenset({"is", "are", "defaults", "equals"})

@@ -63,10 +63,8 @@ def _next_line() -> str | None:
 
 
 def _complete_with(engine: "Engine") -> None:
-    from ibid_server.engine.exploring import complete
-
     def completer(word: str, number: int) -> str | None:
-        texts = [item.text for item in complete(engine, word) if item.text.isprintable()]
+        texts = [item.text for item in engine.navigator.complete(word) if item.text.isprintable()]
         # readline puts the matches' common beginning in the word's place, which must not shorten the word.
         return [*([text for text in texts if text.startswith(word)] or texts[:1]), None][number]
 

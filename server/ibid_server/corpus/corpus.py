@@ -56,6 +56,11 @@ class Corpus:
             if SAVED_ANSWER_MARK in snapshot.text(row)[:40]
         ]
 
+    @cached_property
+    def readmes(self) -> list[int]:
+        names = ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md")
+        return [n for name in names for n in self.files_named(name) if self.snapshot.files[n].path == name]
+
     def zeros(self) -> Scores:
         return np.zeros(len(self.snapshot), np.float32)
 
@@ -98,6 +103,11 @@ class Corpus:
         for number in np.flatnonzero(self.snapshot.live_files).tolist():
             numbers.setdefault(self.snapshot.files[number].path.rpartition("/")[2], []).append(number)
         return numbers
+
+
+def scaled(scores: Scores) -> Scores:
+    best = scores.max(initial=0)
+    return scores / best if best else scores
 
 
 def idf(matches: int, total: int) -> float:

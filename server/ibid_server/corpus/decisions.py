@@ -1,4 +1,4 @@
-"""Which notes record decisions, and which of those no longer hold."""
+"""Which files record decisions and their reasons, and which of those no longer hold."""
 
 import re
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ibid_indexer.types import File
 from ibid_server.corpus.catalog import column, remembered
-from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.corpus import Corpus, Scores
 from ibid_server.corpus.links import linked_file
 from ibid_server.corpus.roles import Role, role_of_file
 
@@ -20,6 +20,12 @@ _RECORD = re.compile(
 )
 _DECISION = re.compile(r"[\d. ]*decision( outcome)?", re.IGNORECASE)
 _NO_RECORD = re.compile(r"(^|/)(readme|index|[^/]*template)\.\w+$", re.IGNORECASE)
+_DESIGN = re.compile(
+    r"(^|[/_ -])(design|architecture|rationale|philosophy|proposals?|post-?mortems?|meetings?|minutes|notes"
+    r"|why)([/_ .-]|$)",
+    re.IGNORECASE,
+)
+RECORD, DESIGN_NOTE = 1.0, 0.7
 
 
 def is_decision(file: File) -> bool:
@@ -87,3 +93,23 @@ def retirement(corpus: Corpus, file: File) -> str | None:
 def _linked(corpus: Corpus, number: int, links: tuple[str, ...]) -> list[int]:
     found = (linked_file(corpus, corpus.snapshot.files[number], link) for link in links)
     return [other for other in found if other is not None and other != number]
+
+
+@remembered
+def reason_likelihoods(corpus: Corpus) -> Scores:
+    """For each row, how likely its file is to say why something is so."""
+    scores: Scores = _file_likelihoods(corpus.snapshot)[corpus.snapshot.file_numbers]
+    return scores
+
+
+def _likelihood(file: File) -> float:
+    role = role_of_file(file)
+    if role is Role.COMMIT or is_decision(file):
+        return RECORD
+    is_kept_on_purpose = (
+        (file.source and not file.commit) or file.metadata.extracted or _DESIGN.search(file.path)
+    )
+    return DESIGN_NOTE if role is Role.NOTE and is_kept_on_purpose else 0
+
+
+_file_likelihoods = column(_likelihood, np.float32)

@@ -12,7 +12,7 @@ from ibid_indexer.types import FUNCTION_KINDS, Reference, ReferenceKind
 from ibid_server.corpus.catalog import memoized
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.symbols import Symbol, chunk_at, is_member_of, qualifier_before, resolve
-from ibid_server.query.query import is_code_shaped
+from ibid_server.query.words import is_code_shaped
 
 MOST_USES_EXAMINED = 40
 MOST_ROWS_BACK = 60

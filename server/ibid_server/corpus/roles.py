@@ -49,54 +49,6 @@ _DATA = re.compile(
 )
 
 
-# How a file of each role stands against the main code, unless the question asks for that role.
-STANDINGS = {
-    Role.CODE: 1.0,
-    Role.NOTEBOOK: 0.75,
-    Role.EXAMPLE: 0.75,
-    Role.TEST: 0.6,
-    Role.DATA: 0.5,
-    Role.NOTE: 0.3,
-    Role.GENERATED: 0.1,
-    Role.CHANGELOG: 0.0,
-    Role.COMMIT: 0.0,
-}
-NEWS = (
-    r"\b(recent|latest|newest|last( few)?) (changes|commits?)\b|^\W*what (has )?changed\W*$"
-    r"|\b(what|who)\b.{0,80}\b(changed|been done|worked on)\b.{0,80}\b(recently|lately)\b"
-)
-_ASKED_FOR = {
-    Role.EXAMPLE: r"\b(examples?|samples?|demos?|benchmarks?)\b",
-    Role.TEST: (
-        r"\b(tested|(which|what|the|unit|any) tests|tests? (for|of|that|cover\w*|case|class"
-        r"|function|method))\b|\btest_|(?-i:\bTest[A-Z]|[a-z]Tests?\b)"
-    ),
-    Role.DATA: r"\b(licen[cs]e\w*|authors?|html|css|stylesheet|csv|tsv|spreadsheet)\b|\.(json|xml)\b",
-    Role.NOTE: (
-        r"\b(how (do|can|should|would) (i|we|you)|how to|(should|can|do|did) (i|we)|our|docs|documentation"
-        r"|notes?|readme|pdf|guide|tutorial|decid\w+|decision|policy|recommend\w*|install\w*)\b"
-    ),
-    Role.NOTEBOOK: r"\b(notebooks?|jupyter|cells?)\b|\.ipynb\b",
-    Role.COMMIT: (
-        rf"{NEWS}|\b((which|what) commits?|git (log|history|blame)"
-        r"|commit (message|[0-9a-f]{7,})"
-        r"|what (has )?changed|when (was|were|did)|who (wrote|added|changed|removed|introduced|fixed|made))\b"
-        r"|^(?=\S*\d)[0-9a-f]{7,64}$"
-    ),
-    Role.GENERATED: r"\b(generated (code|files?)|vendored|translations?)\b",
-    Role.CHANGELOG: (
-        r"\b(change ?log|release notes?|(what|which) (version|release)|what (has )?changed|what's new)\b"
-        r"|\b(version |v)\d+\.\d|\bwhen (was|were|did|will)\b"
-    ),
-}
-
-
-def standings(question: str) -> list[float]:
-    """By role."""
-    asked = {role for role, pattern in _ASKED_FOR.items() if re.search(pattern, question, re.IGNORECASE)}
-    return [1.0 if role in asked else STANDINGS[role] for role in Role]
-
-
 @lru_cache(maxsize=1 << 18)
 def role_of(path: str) -> Role:
     if is_commit(path):

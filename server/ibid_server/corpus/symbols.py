@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -11,8 +12,13 @@ from ibid_indexer.types import Chunk, Definition, File
 from ibid_server.corpus.catalog import memoized
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import Role, is_prose
+from ibid_server.corpus.spans import span
+from ibid_server.query.parsing import Query
+from ibid_server.types import Span
 
 MOST_DEFINITIONS = 60
+MOST_NAMES = 3
+USES = (Field.CALL, Field.BASE, Field.IMPORT, Field.TYPE)
 _QUALIFIER = re.compile(r"([\w$]*)(?:\??\.|::|->)$")
 _OWNING = (Field.TITLE, Field.PATH)
 _FAMILIES = {
@@ -33,6 +39,10 @@ class Symbol:
     @property
     def qualified_name(self) -> str:
         return ".".join([*self.definition.scope, self.definition.name])
+
+    @property
+    def span(self) -> Span:
+        return span(self.file, self.definition.start_line, self.definition.end_line)
 
     @cached_property
     def module(self) -> str:
@@ -69,6 +79,14 @@ def symbols_called(corpus: Corpus, dotted: str) -> list[Symbol]:
         if not owners or is_member_of(s, owners[-1])
     ]
     return sorted(found, key=lambda s: (corpus.roles[s.row], len(s.definition.scope), not s.definition.doc))
+
+
+def named_symbols(corpus: Corpus, query: Query) -> list[Symbol]:
+    """The likeliest definition of each name, in the question's order. In `A.b`, only `b` is meant."""
+    owners = {name.qualifier for name in query.names}
+    names = [n for n in query.names if n.text not in owners and (n.certainty > 0.5 or n.text in query.called)]
+    found = (resolve(corpus, name.text, None, 0, name.qualifier) for name in names)
+    return list(islice((symbols[0] for symbols in found if symbols), MOST_NAMES))
 
 
 def resolve(corpus: Corpus, name: str, number: int | None, line: int, qualifier: str = "") -> list[Symbol]:

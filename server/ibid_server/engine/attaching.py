@@ -32,7 +32,7 @@ def list_sources(roots: Sequence[Path]) -> Sources:
     return Sources([_shown(source) for source in sources_for(roots)])
 
 
-def add_source(
+def attach_source(
     roots: Sequence[Path], name: str, location: str, everywhere: bool, options: Mapping[str, str]
 ) -> Source:
     """A relative folder counts from the current one."""
@@ -49,7 +49,7 @@ def add_source(
     return source
 
 
-def remove_source(roots: Sequence[Path], name: str) -> Source:
+def detach_source(roots: Sequence[Path], name: str) -> Source:
     return detach(name, roots)
 
 

@@ -1,20 +1,16 @@
-"""Asks git about a selection, and puts the commits that it names in the corpus."""
+"""Asks git about a selection."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 from itertools import compress
 
-from ibid_indexer.errors import Notice, SlowGitError
+from ibid_indexer.errors import SlowGitError
 from ibid_indexer.history.blame import EARLIER_WEIGHT, Blame, blame
 from ibid_indexer.types import File
-from ibid_server.anchors.index_lookup import with_commits
 from ibid_server.anchors.making import read_source
-from ibid_server.checking.passage import Passage
 from ibid_server.corpus.corpus import Corpus
-from ibid_server.engine.texts import source_name
+from ibid_server.corpus.passage import Passage
 from ibid_server.engine.workspace import Workspace
-from ibid_server.ranking.filters import allowed_files
-from ibid_server.ranking.retriever import Retriever
-from ibid_server.types import Question
+from ibid_server.errors import Notice
 
 HISTORY_OFF = Notice(
     "History is turned off, so no commit was read. Raise `max_commits` to turn it on.", "history-off"
@@ -31,37 +27,21 @@ INCOMPLETE = (
 )
 
 
-def blamed(
-    workspace: Workspace, retriever: Retriever, question: Question, selection: Passage
-) -> tuple[Retriever, Blame]:
-    """A commit may be older than those that are indexed, so the retriever may be a new one."""
+def blame_selection(
+    workspace: Workspace, corpus: Corpus, selection: Passage, document: str | None
+) -> tuple[Mapping[str, float], list[Notice]]:
+    """The path of each commit behind some lines, with its share. `document` is their file in the editor."""
     if not workspace.settings.max_commits:
-        retriever.notices.append(HISTORY_OFF.text)
-        return retriever, Blame()
-    if selection.file.metadata.extracted and (shares := _changes_to(retriever.corpus, selection.file)):
-        retriever.notices.append(WHOLE_DOCUMENT)
-        return retriever, Blame(shares)
+        return {}, [HISTORY_OFF]
+    if selection.file.metadata.extracted and (shares := _changes_to(corpus, selection.file)):
+        return shares, [Notice(WHOLE_DOCUMENT)]
+    if selection.span.text_uri:
+        return {}, []
     try:
-        return _from_git(workspace, retriever, question, selection)
+        found = _blame(selection, document) if selection.file.root in workspace.folders else None
     except SlowGitError as error:
-        retriever.notices.append(f"The history of these lines was not read. {error}")
-        return retriever, Blame()
-
-
-def _from_git(
-    workspace: Workspace, retriever: Retriever, question: Question, selection: Passage
-) -> tuple[Retriever, Blame]:
-    document = question.selection.document if question.selection else None
-    is_on_disk = selection.file.root in workspace.folders and not selection.span.text_uri
-    found = _blame(selection, document) if is_on_disk else None
-    retriever.notices += [] if selection.span.text_uri else _notices(found)
-    root, snapshot = selection.file.root, retriever.corpus.snapshot
-    wider = with_commits(snapshot, root, source_name(workspace, root), found.shares) if found else snapshot
-    if wider is not snapshot:
-        corpus = Corpus(wider)
-        allowed = allowed_files(corpus, question.filters)[wider.file_numbers] if question.filters else None
-        retriever = replace(retriever, corpus=corpus, allowed=allowed)
-    return retriever, found or Blame()
+        return {}, [error.notice.after("The history of these lines was not read.")]
+    return found.shares if found else {}, list(map(Notice, _notices(found)))
 
 
 def _changes_to(corpus: Corpus, document: File) -> dict[str, float]:

@@ -11,8 +11,8 @@ from ibid_server.anchors.cited_file import CitedFile
 from ibid_server.anchors.format import Trait, short_hash
 from ibid_server.anchors.locating import Place, State
 from ibid_server.checking.checker import check_text
-from ibid_server.engine.facade import Engine
-from ibid_server.engine.texts import remote_file, source_name
+from ibid_server.engine.texts import remote_file
+from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError
 from ibid_server.notes import note_text
 from ibid_server.notes.format import Prose, file_of
@@ -38,14 +38,12 @@ class Located:
 
 
 class CitationTracker:
-    def __init__(
-        self, engine: Engine, roots: Sequence[Path], open_files: Mapping[Path, Sequence[str]] | None = None
-    ) -> None:
+    def __init__(self, workspace: Workspace, open_files: Mapping[Path, Sequence[str]] | None = None) -> None:
         """`open_files` holds the editor's own lines, which count instead of those on disk."""
-        engine.workspace.refresh()
-        attached = ((root, source_name(engine.workspace, root)) for root in engine.workspace.folders)
+        workspace.refresh()
+        attached = ((root, workspace.source_name(root)) for root in workspace.folders)
         self._names = {root: name for root, name in attached if name}
-        self._engine, self._roots = engine, [*roots, *self._names]
+        self._workspace, self._roots = workspace, [*workspace.roots, *self._names]
         self._unsaved = {self._place(file): lines for file, lines in (open_files or {}).items()}
         self._locator = self._new_locator()
         self._rescanned = False
@@ -70,21 +68,19 @@ class CitationTracker:
         return note_text(question, answer, note_file, stale)
 
     def review(self, note_file: Path) -> Review:
-        place = self._engine.place_of(note_file)
+        place = self._workspace.locate(note_file)
         return Review(self._locator, note_file, place[0] if place else [*self._roots, note_file.parent][0])
 
     def check(self, prose: Prose, note_file: Path | None) -> Checked:
         """Verdicts on `prose.text`. The note is no evidence for itself."""
         if not prose.text.strip():
             return Checked(claims=[], citations=[])
-        own_place = self._engine.place_of(note_file) if note_file else None
-        return check_text(
-            self._engine.retriever(prose.question), prose.text, prose.question, exclude=own_place
-        )
+        own_place = self._workspace.locate(note_file) if note_file else None
+        return check_text(self._workspace.view(prose.question), prose.text, prose.question, exclude=own_place)
 
     def _follow(self, anchor: Anchor, hint: Path | None) -> Location:
         for root in self._roots if Trait.DERIVED in anchor.traits and not is_commit(anchor.path) else ():
-            self._engine.saved(root / anchor.path)  # Its text comes from the index, which may lag.
+            self._workspace.saved(root / anchor.path)  # Its text comes from the index, which may lag.
         found = self._locator.locate(anchor, self._root_for(anchor, hint))
         in_its_file = found.source and found.source.path == anchor.path and found.state != "changed"
         if in_its_file or self._rescanned or Trait.REMOTE in anchor.traits:
@@ -95,13 +91,13 @@ class CitationTracker:
     def _root_for(self, anchor: Anchor, hint: Path | None) -> Path | None:
         if hint is None:
             return None
-        if place := self._engine.place_of(hint):
+        if place := self._workspace.locate(hint):
             return self._locator.root_of(anchor, hint) or place[0]
         return hint.parent if hint.name == anchor.path else None
 
     def _rescan(self) -> None:
         """The file that the lines went to may be too new for the watcher to have reported it."""
-        self._engine.rescan()
+        self._workspace.rescan()
         self._locator, self._rescanned = self._new_locator(), True
 
     def _new_locator(self) -> Locator:
@@ -109,17 +105,15 @@ class CitationTracker:
 
     def _remote(self, anchor: Anchor) -> CitedFile | None:
         """Raises where there is no telling: the source is not attached, is out of reach or denies access."""
-        workspace = self._engine.workspace
-        names = (
-            one.name for one in workspace.sources if one.remote and short_hash(one.name) == anchor.folder
-        )
+        remote = (one.name for one in self._workspace.sources if one.remote)
+        names = (name for name in remote if short_hash(name) == anchor.folder)
         if (name := next(names, None)) is None:
             raise IbidError(
                 f"{anchor.path} is in a remote source that is not attached. See `ibid source add`.",
                 "unknown-source",
             )
-        held = remote_file(workspace, name, anchor.path)
-        return CitedFile(held.file.root, held.file.path, held.lines, held.file) if held else None
+        found = remote_file(self._workspace, name, anchor.path)
+        return CitedFile(found.file.root, found.file.path, found.lines, found.file) if found else None
 
     def _relocated(self, citation: Citation) -> tuple[Citation, State]:
         anchor = parse_anchor(citation.anchor)
@@ -133,13 +127,13 @@ class CitationTracker:
         return replace(citation, **vars(found.span), anchor=renewed), found.state
 
     def _place(self, file: Path) -> Place:
-        return self._engine.place_of(file) or (file.parent, file.name)
+        return self._workspace.locate(file) or (file.parent, file.name)
 
     def _snapshot(self) -> Snapshot:
         try:
-            return self._engine.retriever().corpus.snapshot
+            return self._workspace.view().corpus.snapshot
         except IbidError:
-            if self._engine.status().state == "error":
+            if self._workspace.status().state == "error":
                 raise
             return Snapshot()  # The last file may be the one that is gone.
 

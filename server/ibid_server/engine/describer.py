@@ -12,7 +12,7 @@ import numpy as np
 from ibid_indexer.rows import digest
 from ibid_indexer.store.database import index_folder
 from ibid_server.answering import prompt
-from ibid_server.answering.withholding import may_be_stored
+from ibid_server.answering.privacy import is_private
 from ibid_server.config import Settings
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import Role, role_of
@@ -113,7 +113,7 @@ def _outlines(corpus: Corpus) -> dict[FileKey, str]:
     snapshot, outlines = corpus.snapshot, {}
     for number in np.flatnonzero(snapshot.live_files).tolist():
         file, rows = snapshot.files[number], snapshot.rows_of_file(number)[:OUTLINE_CHUNKS]
-        if may_be_stored(file) and role_of(file.path) in (Role.CODE, Role.NOTE):
+        if not is_private(file) and role_of(file.path) in (Role.CODE, Role.NOTE):
             chunks = [snapshot.chunk(row) for row in rows]
             parts = ", ".join(dict.fromkeys(name for chunk in chunks for name in chunk.scope[-1:]))
             summary = next((chunk.context for chunk in chunks if chunk.context), chunks[0].text)

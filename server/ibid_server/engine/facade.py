@@ -1,4 +1,4 @@
-"""Search, ask, hover and status. The plain methods block, so an event loop runs them in a thread."""
+"""What a front end may ask for. The plain methods block, so an event loop runs them in a thread."""
 
 import asyncio
 import contextlib
@@ -13,23 +13,39 @@ from ibid_indexer.cpu import collect_garbage_seldom, return_memory_promptly
 from ibid_indexer.store.pruning import prune
 from ibid_indexer.sync.index import OnProgress
 from ibid_indexer.types import File, Progress
+from ibid_server.answering import prompt
 from ibid_server.checking.checker import check_text
 from ibid_server.config import Settings
 from ibid_server.corpus.corpus import Corpus
-from ibid_server.engine import asking, hovering
-from ibid_server.engine.describer import Describer
+from ibid_server.engine import pipeline
+from ibid_server.engine.citations import CitationTracker
 from ibid_server.engine.folder import FEW_VECTORS
+from ibid_server.engine.navigator import Navigator
+from ibid_server.engine.note_check import CheckedNote, check_note
+from ibid_server.engine.sharing import Sharing
+from ibid_server.engine.texts import text_of
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError, UsageError
 from ibid_server.folders import cache_folder
-from ibid_server.limits import DEFAULT_HITS, MOST_CHECKED_CHARS, MOST_HITS, check_length, checked_text
+from ibid_server.limits import DEFAULT_HITS, MOST_CHECKED_CHARS, check_length, checked_text
+from ibid_server.models.chat import ChatModel
 from ibid_server.navigation.completion import with_last_word_finished
-from ibid_server.query.query import parse_query
-from ibid_server.ranking.filters import split_filters
-from ibid_server.ranking.retriever import Retriever
-from ibid_server.types import Answer, AnswerProgress, Checked, Found, Question, SearchMode, Status, SymbolCard
+from ibid_server.notes.files import NoteFile
+from ibid_server.query.filters import parse_filters, split_filters
+from ibid_server.query.parsing import parse_query
+from ibid_server.ranking.rank import search
+from ibid_server.types import (
+    Answer,
+    AnswerProgress,
+    Checked,
+    Found,
+    Question,
+    SearchMode,
+    Status,
+    SymbolCard,
+    Text,
+)
 
-SECONDS_FOR_CHANGES = 3.0
 SECONDS_BEFORE_PRUNING = 120.0
 
 
@@ -45,8 +61,9 @@ class Engine:
         collect_garbage_seldom()
         return_memory_promptly()
         self._on_change = on_change
-        self._describer = Describer()
         self.workspace = Workspace(roots, flags or {}, self._changed if on_change else None)
+        self.navigator, self.sharing = Navigator(self.workspace), Sharing(self.workspace)
+        self._describer = self.workspace.describer
         if on_change:
             threading.Thread(target=self._describer.keep_up, args=[self._to_describe], daemon=True).start()
             pruning = threading.Timer(SECONDS_BEFORE_PRUNING, prune, [cache_folder()])
@@ -73,7 +90,7 @@ class Engine:
             folder.update(on_progress, math.inf if all_vectors else FEW_VECTORS)
             if all_vectors and folder.embedding_error:
                 raise folder.embedding_error.as_error()
-        corpus, settings = self.workspace.retriever(0).corpus, self.workspace.settings
+        corpus, settings = self.workspace.view(seconds=0).corpus, self.workspace.settings
         if settings.model_context and all_vectors:
             self._describer.describe_all(
                 corpus, settings, lambda *counts: on_progress(Progress("describing", *counts))
@@ -104,14 +121,15 @@ class Engine:
 
     def saved(self, file: Path) -> None:
         """An editor may know of a change before the watcher does."""
-        if (place := self.workspace.locate(file)) and (folder := self.workspace.folders.get(place[0])):
-            folder.touch(place[1])
-        self.workspace.buffers.save(file)
+        self.workspace.saved(file)
 
     def rescan(self) -> None:
         """Make the next request look at every file, and not wait for the watcher."""
-        for folder in self.workspace.folders.values():
-            folder.touch("")
+        self.workspace.rescan()
+
+    def refresh(self) -> None:
+        """Take up changed settings and sources now, and not with the next request."""
+        self.workspace.refresh()
 
     def status(self, on_progress: OnProgress = lambda _: None) -> Status:
         self.workspace.refresh()
@@ -147,11 +165,10 @@ class Engine:
     ) -> Found:
         check_length(len(query), "query", self.workspace.settings, "max_question_chars")
         text, written = split_filters(checked_text(query, "query"))
-        retriever = self.retriever(text, (*filters, *written))
-        text = with_last_word_finished(retriever.corpus, text) if typing and query == query.rstrip() else text
-        ranked = retriever.search(parse_query(text), min(limit, MOST_HITS), mode)
-        hits = [retriever.corpus.hit(hit.row, hit.score) for hit in ranked]
-        return Found(hits=hits, complete=retriever.complete, notices=retriever.notices)
+        parsed = parse_filters([*filters, *written])
+        view = self.workspace.view(text, parsed)
+        text = with_last_word_finished(view.corpus, text) if typing and query == query.rstrip() else text
+        return search(view, parse_query(text, parsed), limit, mode)
 
     async def ask(
         self, question: Question, on_progress: Callable[[AnswerProgress], None] = lambda _: None
@@ -161,7 +178,7 @@ class Engine:
         check_length(history, "conversation", settings, "max_history_chars", "Start a new one")
         question = replace(question, text=checked_text(question.text, "question"))
         with self._background_paused():
-            return await asking.ask(self.workspace, self.retriever, question, on_progress)
+            return await pipeline.ask(self.workspace, question, on_progress)
 
     def check(self, text: str, question: str = "") -> Checked:
         if len(text) > MOST_CHECKED_CHARS:
@@ -169,19 +186,25 @@ class Engine:
         check_length(len(question), "question", self.workspace.settings, "max_question_chars")
         claims, question = checked_text(text, "text"), question.strip() and checked_text(question, "question")
         return check_text(
-            self.retriever(question or claims[: self.workspace.settings.max_question_chars]), text, question
+            self.workspace.view(question or claims[: self.workspace.settings.max_question_chars]),
+            text,
+            question,
         )
 
-    def retriever(self, query: str = "", filters: Sequence[str] = ()) -> Retriever:
-        """The workspace as it is now, with what remote sources hold on the query."""
-        retriever = self.workspace.retriever(SECONDS_FOR_CHANGES, query, filters)
-        if self.workspace.settings.model_context:
-            retriever.descriptions = self._describer.descriptions
-        return retriever
+    def check_note(self, note: NoteFile, file: Path | None, fix: bool = False) -> CheckedNote:
+        """Its claims and its links. Without a `file`, the links count from the first folder."""
+        return check_note(self.tracker(), self.workspace.roots[0], note, file, fix)
+
+    def tracker(self, open_files: Mapping[Path, Sequence[str]] | None = None) -> CitationTracker:
+        """Follows citations for one request. `open_files` holds the editor's own lines."""
+        return CitationTracker(self.workspace, open_files)
+
+    def text_of(self, uri: str) -> Text:
+        return text_of(self.workspace, uri)
 
     def indexed_files(self) -> dict[File, int]:
         """Each with the last of its lines that holds text."""
-        snapshot = self.retriever().corpus.snapshot
+        snapshot = self.workspace.view().corpus.snapshot
         return {
             file: snapshot.chunk(snapshot.rows_of_file(number)[-1]).end_line
             for number, file in enumerate(snapshot.files)
@@ -193,13 +216,16 @@ class Engine:
         return self.workspace.locate(file)
 
     async def warm(self, model: str | None = None) -> None:
-        await asking.warm(self.workspace, model)
+        """Load the model ahead of a question. A failure is that question's to report."""
+        with contextlib.suppress(IbidError):
+            await asyncio.to_thread(self.workspace.require_folders)
+            await (await ChatModel.connect(self.workspace.settings_with(model))).warm([prompt.SYSTEM])
 
     def line_of(self, file: Path, line: int) -> str:
-        return hovering.line_of(self.workspace, file, line)
+        return self.navigator.line_of(file, line)
 
     def describe(self, file: Path, line: int, line_text: str, column: int) -> SymbolCard | None:
-        return hovering.describe(self.workspace, file, line, line_text, column)
+        return self.navigator.describe(file, line, line_text, column)
 
     @contextlib.contextmanager
     def _background_paused(self) -> Iterator[None]:
@@ -216,4 +242,4 @@ class Engine:
 
     def _to_describe(self) -> tuple[Corpus, Settings] | None:
         settings = self.workspace.settings
-        return (self.retriever().corpus, settings) if settings.model_context else None
+        return (self.workspace.view().corpus, settings) if settings.model_context else None

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ibid_indexer.text import split_lines
 from ibid_server.engine.citations import CitationTracker
-from ibid_server.engine.facade import Engine
 from ibid_server.notes.files import NoteFile
 from ibid_server.notes.format import Prose
 from ibid_server.notes.links import find_links
@@ -43,10 +42,11 @@ class CheckedNote(Checked):
     fixed: list[StaleLink]
 
 
-def check_note(engine: Engine, root: Path, note: NoteFile, file: Path | None, fix: bool) -> CheckedNote:
+def check_note(
+    tracker: CitationTracker, root: Path, note: NoteFile, file: Path | None, fix: bool
+) -> CheckedNote:
     """Without a `file`, links are relative to the root."""
-    tracker, prose = CitationTracker(engine, [root]), Prose(note.text)
-    review = tracker.review(file or root / "-")
+    prose, review = Prose(note.text), tracker.review(file or root / "-")
     stale = _stale(review, note.text)
     moved = [found for found in stale if fix and found.state == "moved"]
     fixed = [_record(note.text, found) for found in moved]

@@ -78,6 +78,14 @@ class OpenFolders:
                     return root, spelled(file).relative_to(spelled(root)).as_posix()
         return None
 
+    def source_name(self, root: Path) -> str:
+        """Empty for a workspace folder."""
+        attached = (source.name for source in self.sources if Path(source.location) == root)
+        return "" if root in self.roots else next(attached, "")
+
+    def settings_with(self, model: str | None) -> Settings:
+        return replace(self.settings, model=model) if model else self.settings
+
     def close(self) -> None:
         self.roots = []
         self._on_change = None

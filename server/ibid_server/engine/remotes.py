@@ -2,11 +2,11 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress, zip_longest
 from typing import Any
 
-from ibid_indexer.embedding import Embedder, Matrix
+from ibid_indexer.embedding import Matrix
 from ibid_indexer.share.published_rows import query_terms
 from ibid_indexer.share.reading import LateError, Match, Reader, RemoteFile, TimedRead, new_session
 from ibid_indexer.share.storage import DeniedError, Storage
@@ -14,15 +14,15 @@ from ibid_indexer.share.threads import started
 from ibid_indexer.store.snapshot import Part, Snapshot
 from ibid_indexer.terms import terms
 from ibid_server.corpus.corpus import Corpus
-from ibid_server.errors import IbidError
-from ibid_server.query.query import parse_query
-from ibid_server.ranking.filters import allowed_files, wants_source
+from ibid_server.corpus.filters import allowed_files, wants_source
+from ibid_server.errors import IbidError, Notice
+from ibid_server.query.filters import Filter
+from ibid_server.query.parsing import parse_query
+from ibid_server.ranking.search import QueryVectors
 from ibid_server.sources import Source
-from ibid_server.types import Question
+from ibid_server.types import Turn
 
-__all__ = ["RemoteFile", "Remotes", "read_remote"]
-
-Fetched = tuple[list[Part], list[str]]
+Fetched = tuple[list[Part], list[Notice]]
 
 CANDIDATES = 30
 CANDIDATES_TO_FILTER = 300
@@ -35,7 +35,7 @@ PATIENCE_AFTER_A_FAULT = 0.2
 @dataclass(frozen=True)
 class _Wanted:
     terms: list[str]
-    filters: Sequence[str]
+    filters: Sequence[Filter]
     embedder: str = ""
     vector: Matrix | None = None
 
@@ -49,22 +49,22 @@ class Remotes:
         """The sources that still owe a reply. They are not asked again meanwhile."""
 
     def fetch(
-        self, sources: Sequence[Source], query: str, filters: Sequence[str], embedder: Embedder | None
+        self, sources: Sequence[Source], query: str, filters: Sequence[Filter], vectors: QueryVectors | None
     ) -> Fetched:
         """The parts, and a notice for each source that gave less than it could."""
         sources = [source for source in sources if wants_source(filters, source.name)]
         if not sources:
             return [], []
-        wanted = _wanted(query, filters, embedder)
+        wanted = _wanted(query, filters, vectors)
         reads = [self._start_read(source, wanted) for source in sources]
         results = list(map(self._result, sources, reads))
         return [part for parts, _ in results for part in parts], [one for _, some in results for one in some]
 
-    def permitted(self, question: Question, sources: Sequence[Source]) -> Question:
+    def permitted(self, history: tuple[Turn, ...], sources: Sequence[Source]) -> tuple[Turn, ...]:
         """Without the earlier answers if a source now refuses the user, since they may repeat its text."""
         if not any(isinstance(self._faults.get(source), DeniedError) for source in sources):
-            return question
-        return replace(question, history=tuple(turn for turn in question.history if turn.role == "user"))
+            return history
+        return tuple(turn for turn in history if turn.role == "user")
 
     def _start_read(self, source: Source, wanted: _Wanted) -> TimedRead[Fetched] | None:
         if source in self._late:
@@ -93,7 +93,7 @@ class Remotes:
         except IbidError as error:
             fault = error
             self._note(source, error)
-        return [], [f"The source {source.name} was not searched. {fault or 'Try again.'}"]
+        return [], [Notice(f"The source {source.name} was not searched. {fault or 'Try again.'}")]
 
     def _note(self, source: Source, error: BaseException | None) -> None:
         if error:
@@ -114,14 +114,16 @@ def read_remote(sources: Sequence[Source], name: str, path: str) -> RemoteFile |
     return TimedRead(storage, None, lambda reader: reader.file(path)).result()
 
 
-def _wanted(query: str, filters: Sequence[str], embedder: Embedder | None) -> _Wanted:
+def _wanted(query: str, filters: Sequence[Filter], vectors: QueryVectors | None) -> _Wanted:
     # Paths are among a chunk's terms, so a filter's words draw the files that pass it into the candidates.
-    named = " ".join(one.rpartition(":")[2] for one in filters if one.startswith(("path:", "@")))
+    named = " ".join(
+        one.written.partition(":")[2] for one in filters if one.key == "path" and not one.negated
+    )
     words = query_terms(query, [*parse_query(query).terms, *terms(named)][:MOST_TERMS])[: 2 * MOST_TERMS]
     # An embedder that fails here fails for the local search too, which says so.
     with contextlib.suppress(IbidError):
-        if embedder:
-            return _Wanted(words, filters, embedder.identity(), embedder.embed_query(query))
+        if vectors:
+            return _Wanted(words, filters, vectors.embedder.identity(), vectors.of(query))
     return _Wanted(words, filters)
 
 
@@ -138,10 +140,12 @@ def _search(reader: Reader, source: str, wanted: _Wanted) -> Fetched:
     others = sorted({one.embedder for one in reader.publications} - {"", wanted.embedder})
     if not (others and wanted.embedder):
         return parts, []
-    return parts, [f"The source {source} was searched by words only where its embedder is “{others[0]}”."]
+    return parts, [
+        Notice(f"The source {source} was searched by words only where its embedder is “{others[0]}”.")
+    ]
 
 
-def _passing(reader: Reader, source: str, matches: list[Match], filters: Sequence[str]) -> list[Match]:
+def _passing(reader: Reader, source: str, matches: list[Match], filters: Sequence[Filter]) -> list[Match]:
     parts, files = reader.openings(source, matches)
     allowed = set(compress(files, allowed_files(Corpus(Snapshot(parts)), filters)))
     return [match for match in matches if match.file in allowed]

@@ -8,8 +8,8 @@ from ibid_indexer.share.catalog import Publication
 from ibid_indexer.share.shareable import ShareableFiles, shareable_files, sync_wholly
 from ibid_indexer.share.storage import Storage
 from ibid_indexer.sync.index import OnProgress
-from ibid_server.engine.facade import Engine
 from ibid_server.engine.folder import Folder
+from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError
 
 
@@ -39,58 +39,61 @@ class Published:
     left_out: list[str] | None = None
 
 
-def push(engine: Engine, storage: Storage, uncommitted: bool, on_progress: OnProgress) -> Pushed:
-    """Pulls first, so that a fresh CI machine embeds only what is new."""
-    folder = _own_folder(engine)
-    files = shareable_files(folder.index, uncommitted, on_progress)
-    vectors.pull(folder.index, storage, must_exist=False)
-    _embed(folder, on_progress)
-    files = shareable_files(folder.index, uncommitted, on_progress)
-    return Pushed(vectors.push(folder.index, storage, files.paths), sorted(files.changed + files.untracked))
+class Sharing:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
 
-
-def pull(engine: Engine, storage: Storage, embed: bool, on_progress: OnProgress) -> Pulled:
-    folder = _own_folder(engine)
-    sync_wholly(folder.index, on_progress)
-    pulled = vectors.pull(folder.index, storage)
-    rest = len(folder.index.missing_keys())
-    if embed and rest:
+    def push(self, storage: Storage, uncommitted: bool, on_progress: OnProgress) -> Pushed:
+        """Pulls first, so that a fresh CI machine embeds only what is new."""
+        folder = self._own_folder()
+        files = shareable_files(folder.index, uncommitted, on_progress)
+        vectors.pull(folder.index, storage, must_exist=False)
         _embed(folder, on_progress)
-    return Pulled(*pulled, embedded=rest if embed else 0, missing=0 if embed else rest)
+        files = shareable_files(folder.index, uncommitted, on_progress)
+        return Pushed(
+            vectors.push(folder.index, storage, files.paths), sorted(files.changed + files.untracked)
+        )
+
+    def pull(self, storage: Storage, embed: bool, on_progress: OnProgress) -> Pulled:
+        folder = self._own_folder()
+        sync_wholly(folder.index, on_progress)
+        pulled = vectors.pull(folder.index, storage)
+        rest = len(folder.index.missing_keys())
+        if embed and rest:
+            _embed(folder, on_progress)
+        return Pulled(*pulled, embedded=rest if embed else 0, missing=0 if embed else rest)
+
+    def publish(
+        self, storage: Storage, name: str | None, uncommitted: bool, on_progress: OnProgress
+    ) -> Published:
+        folder = self._own_folder()
+        name = Publication(name or folder.index.root.name).name
+        _unchanged(shareable_files(folder.index, uncommitted, on_progress))
+        # A wrong address or key is worth knowing before an hour of embedding.
+        with storage.opened(writing=True) as database:
+            catalog.begin(database, Publication(name))
+        _embed(folder, on_progress)
+        files = _unchanged(shareable_files(folder.index, uncommitted, on_progress))
+        return _published(publishing.publish(folder.index, storage, name, files), list(files.untracked))
+
+    def _own_folder(self) -> Folder:
+        workspace = self._workspace
+        workspace.require_folders()
+        if (folder := workspace.folders.get(workspace.roots[0])) is None:
+            raise workspace.errors[0].as_error()
+        return folder
 
 
-def publish(
-    engine: Engine, storage: Storage, name: str | None, uncommitted: bool, on_progress: OnProgress
-) -> Published:
-    folder = _own_folder(engine)
-    name = Publication(name or folder.index.root.name).name
-    _unchanged(shareable_files(folder.index, uncommitted, on_progress))
-    # A wrong address or key is worth knowing before an hour of embedding.
-    with storage.opened(writing=True) as database:
-        catalog.begin(database, Publication(name))
-    _embed(folder, on_progress)
-    files = _unchanged(shareable_files(folder.index, uncommitted, on_progress))
-    return _published(publishing.publish(folder.index, storage, name, files), list(files.untracked))
-
-
-def published(storage: Storage) -> list[Published]:
+def publications_in(storage: Storage) -> list[Published]:
     with storage.opened() as database:
         return [_published(one) for one in catalog.publications(database).values()]
 
 
-def withdraw(storage: Storage, name: str) -> None:
+def withdraw_publication(storage: Storage, name: str) -> None:
     with storage.opened() as database:
         catalog.publications(database)
     with storage.opened(writing=True) as database:
         catalog.withdraw(database, name)
-
-
-def _own_folder(engine: Engine) -> Folder:
-    workspace = engine.workspace
-    workspace.require_folders()
-    if (folder := workspace.folders.get(workspace.roots[0])) is None:
-        raise workspace.errors[0].as_error()
-    return folder
 
 
 def _embed(folder: Folder, on_progress: OnProgress) -> None:

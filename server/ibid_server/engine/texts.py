@@ -15,31 +15,30 @@ from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError
 from ibid_server.types import Text
 
-SECONDS_FOR_CHANGES = 3.0
 MOST_DIFF_CHARS = 1_000_000
 MOST_NAMED = 50
 
 
 @dataclass(frozen=True)
-class Held:
+class FileText:
     file: File
     lines: list[str]
 
 
 def text_of(workspace: Workspace, uri: str) -> Text:
     address = address_of(uri)
-    held = read(workspace, address)
-    text = "\n".join(held.lines).rstrip("\n") + "\n"
+    served = read(workspace, address)
+    text = "\n".join(served.lines).rstrip("\n") + "\n"
     if address.kind == "commit":
-        return Text(text + _rest_of_commit(workspace, held.file, address.commit), "diff")
-    return Text(text, "markdown" if held.file.metadata.extracted else held.file.language)
+        return Text(text + _rest_of_commit(workspace, served.file, address.commit), "diff")
+    return Text(text, "markdown" if served.file.metadata.extracted else served.file.language)
 
 
-def read(workspace: Workspace, address: Address) -> Held:
+def read(workspace: Workspace, address: Address) -> FileText:
     workspace.require_folders()
     if address.kind == "remote":
-        if held := remote_file(workspace, address.owner, address.path):
-            return held
+        if served := remote_file(workspace, address.owner, address.path):
+            return served
         raise IbidError(f"{address.path} is no longer published in {address.owner}. Search for it again.")
     root = next((root for root in workspace.folders if folder_key(root) == address.owner), None)
     if root is None:
@@ -49,36 +48,30 @@ def read(workspace: Workspace, address: Address) -> Held:
     )
 
 
-def remote_file(workspace: Workspace, source: str, path: str) -> Held | None:
+def remote_file(workspace: Workspace, source: str, path: str) -> FileText | None:
     """As it is published now, and never from a cache: access to it may have been revoked."""
     if (found := read_remote(workspace.sources, source, path)) is None:
         return None
     file = File(
         REMOTE_ROOT / source, path, found.language, 0, found.metadata, source, found.commit, remote=True
     )
-    return Held(file, split_lines(found.text))
+    return FileText(file, split_lines(found.text))
 
 
-def source_name(workspace: Workspace, root: Path) -> str:
-    """Empty for a workspace folder."""
-    attached = (source.name for source in workspace.sources if Path(source.location) == root)
-    return "" if root in workspace.roots else next(attached, "")
-
-
-def _document(workspace: Workspace, root: Path, address: Address) -> Held:
-    snapshot = workspace.retriever(SECONDS_FOR_CHANGES).corpus.snapshot
+def _document(workspace: Workspace, root: Path, address: Address) -> FileText:
+    snapshot = workspace.view().corpus.snapshot
     if (number := snapshot.find_file(root, address.path)) is None:
         raise IbidError(
             f"{address.path} is gone, or no longer indexed. `ibid status` lists skipped files.", "not-indexed"
         )
-    return Held(snapshot.files[number], snapshot.lines(number))
+    return FileText(snapshot.files[number], snapshot.lines(number))
 
 
-def _commit(workspace: Workspace, root: Path, address: Address) -> Held:
-    snapshot = with_commits(Snapshot(), root, source_name(workspace, root), [address.path])
+def _commit(workspace: Workspace, root: Path, address: Address) -> FileText:
+    snapshot = with_commits(Snapshot(), root, workspace.source_name(root), [address.path])
     if (number := find_commit(snapshot, root, address.path)) is None:
         raise IbidError(f"Git has no commit {address.commit[:12]} in {root}. Fetch it, or ask again.")
-    return Held(snapshot.files[number], snapshot.lines(number))
+    return FileText(snapshot.files[number], snapshot.lines(number))
 
 
 def _rest_of_commit(workspace: Workspace, file: File, commit: str) -> str:

@@ -8,18 +8,21 @@ from typing import Any
 
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.filters import allowed_rows, filter_notices
 from ibid_server.engine.buffers import Buffers
+from ibid_server.engine.describer import Describer
 from ibid_server.engine.folder import Folder
 from ibid_server.engine.open_folders import OpenFolders, source_fault
 from ibid_server.engine.remotes import Remotes
 from ibid_server.errors import Notice
 from ibid_server.models.server_choice import remote_host
-from ibid_server.ranking.filters import narrow
-from ibid_server.ranking.reranker import Reranker
-from ibid_server.ranking.retriever import Retriever
+from ibid_server.query.filters import Filter
+from ibid_server.ranking.search import QueryVectors, View
 from ibid_server.types import IndexState, Status
 
+SECONDS_FOR_CHANGES = 3.0
 SECONDS_BETWEEN_LOOKS = 0.02
+NOTHING_REMOTE = Notice("Nothing matches in the remote sources. Try other words.")
 _WORST_FIRST: tuple[IndexState, ...] = ("error", "indexing", "embedding", "ready")
 
 
@@ -31,30 +34,39 @@ class Workspace(OpenFolders):
         self.buffers = Buffers()
         self.remotes = Remotes()
         self._corpus = Corpus(Snapshot())
-        self._reranker = Reranker()
+        self.describer = Describer()
 
     def index_folder(self) -> Path:
         """Where to keep what belongs to the workspace as a whole."""
         return self.require_folders()[0].index.folder
 
-    def retriever(self, seconds: float, query: str = "", filters: Sequence[str] = ()) -> Retriever:
+    def view(
+        self, query: str = "", filters: Sequence[Filter] = (), seconds: float = SECONDS_FOR_CHANGES
+    ) -> View:
         """Waits for the first tier, and at most `seconds` for later changes. A query reaches remotes."""
-        retriever = self._local_retriever(seconds)
+        view = self._local_view(seconds)
         remotes = [source for source in self.sources if source.remote]
-        fetched, faults = self.remotes.fetch(remotes if query else [], query, filters, self.embedder)
-        if fetched:
-            retriever.corpus = Corpus(Snapshot([*retriever.corpus.snapshot.parts, *fetched]))
-        if not retriever.corpus.chunk_count:
-            nothing = (
-                Notice("Nothing matches in the remote sources. Try other words.")
-                if remotes
-                else self._empty()
-            )
-            raise [*self._errors(), *map(Notice, faults), nothing][0].as_error()
-        retriever.notices += faults
-        if filters:
-            narrow(retriever, filters, self.sources)
-        return retriever
+        fetched, faults = self.remotes.fetch(remotes if query else [], query, filters, view.vectors)
+        corpus = Corpus(Snapshot([*view.corpus.snapshot.parts, *fetched])) if fetched else view.corpus
+        if not corpus.chunk_count:
+            raise [*self._errors(), *faults, NOTHING_REMOTE if remotes else self._empty()][0].as_error()
+        unmatched = filter_notices(corpus, filters, self.sources, view.complete) if filters else ()
+        notices = (*view.notices, *faults, *unmatched)
+        return replace(view, corpus=corpus, allowed=allowed_rows(corpus, filters), notices=notices)
+
+    def number_of(self, file: Path | None, corpus: Corpus) -> int | None:
+        return corpus.snapshot.find_file(*place) if file and (place := self.locate(file)) else None
+
+    def saved(self, file: Path) -> None:
+        """An editor may know of a change before the watcher does."""
+        if (place := self.locate(file)) and (folder := self.folders.get(place[0])):
+            folder.touch(place[1])
+        self.buffers.save(file)
+
+    def rescan(self) -> None:
+        """Make the next request look at every file, and not wait for the watcher."""
+        for folder in self.folders.values():
+            folder.touch("")
 
     def corpus_so_far(self, seconds: float) -> Corpus:
         """What is indexed after at most `seconds`, which in a long first pass is only some of the files."""
@@ -95,7 +107,7 @@ class Workspace(OpenFolders):
         is_empty = status.state == "ready" and not status.chunks and not self.sources
         return replace(status, notices=[self._empty().text], problems=[self._empty()]) if is_empty else status
 
-    def _local_retriever(self, seconds: float) -> Retriever:
+    def _local_view(self, seconds: float) -> View:
         while True:
             folders = self.require_folders()
             for folder in folders:
@@ -110,8 +122,12 @@ class Workspace(OpenFolders):
             time.sleep(SECONDS_BETWEEN_LOOKS)
         notices = [*errors, *self._source_faults(), *(one for folder in working for one in folder.notices())]
         notices += [] if current else [Notice("Some recent changes are still being indexed.")]
-        return Retriever(
-            corpus, self.embedder, complete and not errors, [one.text for one in notices], self._reranker
+        return View(
+            corpus,
+            vectors=QueryVectors(self.embedder) if self.embedder else None,
+            descriptions=self.describer.descriptions if self.settings.model_context else None,
+            complete=complete and not errors,
+            notices=tuple(notices),
         )
 
     def _corpus_of(self, folders: Sequence[Folder]) -> Corpus:

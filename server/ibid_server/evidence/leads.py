@@ -7,8 +7,9 @@ from itertools import islice
 from ibid_server.corpus import graph
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import Role
-from ibid_server.query.query import Query
-from ibid_server.ranking.retriever import Retriever
+from ibid_server.query.parsing import Query
+from ibid_server.ranking.scoring import broad_scores
+from ibid_server.ranking.search import Search, View
 
 MOST_CALLERS = 3
 # A lead from an earlier, better passage counts for more, and so does one that several passages share.
@@ -22,13 +23,14 @@ class Lead:
     why: str
 
 
-def leads_from(retriever: Retriever, query: Query, read: Sequence[int]) -> list[Lead]:
-    corpus, relevance = retriever.corpus, retriever.scores(query)
+def leads_from(view: View, query: Query, read: Sequence[int]) -> list[Lead]:
+    corpus, relevance = view.corpus, broad_scores(Search(view, query))[0]
     leads: dict[int, Lead] = {}
     promise: dict[int, float] = {}
     for place, row in enumerate(dict.fromkeys(read)):
         for lead in {lead.row: lead for lead in _around(corpus, row)}.values():
-            if lead.row not in read and corpus.roles[lead.row] in (Role.CODE, corpus.roles[row]):
+            is_open = lead.row not in read and view.searched[lead.row]
+            if is_open and corpus.roles[lead.row] in (Role.CODE, corpus.roles[row]):
                 leads.setdefault(lead.row, lead)
                 promise[lead.row] = (
                     promise.get(lead.row, relevance[lead.row]) + LEAD_WEIGHT / (place + 1) ** 0.5

@@ -6,10 +6,10 @@ from itertools import accumulate
 
 from ibid_indexer.terms import terms
 from ibid_indexer.types import FUNCTION_KINDS
-from ibid_server.checking.passage import Passage
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.graph import holder
-from ibid_server.query.query import Query
+from ibid_server.corpus.passage import Passage
+from ibid_server.query.parsing import Query
 
 MOST_PASSAGES = 8
 SMALLEST_PASSAGE_CHARS = 200

@@ -1,19 +1,19 @@
 """The commits and notes that may say why some lines are as they are."""
 
 import re
-from dataclasses import replace
+from collections.abc import Mapping
 
 from ibid_indexer.history import commit_id
-from ibid_indexer.history.blame import Blame
 from ibid_indexer.terms import Field, terms, words
 from ibid_server.anchors.index_lookup import find_commit
-from ibid_server.checking.passage import Passage
 from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.passage import Passage
 from ibid_server.corpus.roles import Role
-from ibid_server.evidence.gathering import Evidence, original
 from ibid_server.query.followup import joined
-from ibid_server.query.query import content_terms, is_code_shaped, parse_query
-from ibid_server.ranking.reasons import asks_why
+from ibid_server.query.parsing import Query, parse_query
+from ibid_server.query.words import content_terms, is_code_shaped
+from ibid_server.ranking.rank import rank
+from ibid_server.ranking.search import View
 from ibid_server.types import SHORT_HASH
 
 MOST_COMMITS = 4
@@ -23,35 +23,21 @@ COMMITS_BEFORE_NOTES = 2
 MOST_FILES_OF_ONE_CHANGE = 12
 SUBJECT_WEIGHT = 0.5
 BODY_BONUS = 0.3
-_ASKS_WHEN = re.compile(
-    r"\b(?:history|story) (?:of|behind)\b"
-    r"|\b(?:who|when (?:was|were|did)|(?:which|what) commit)\b.*\b(?:wrote|written|add|chang|introduc)",
-    re.IGNORECASE,
-)
-_TROUBLE = re.compile(
-    r"\b(?:fail(?:s|ing)?|crash(?:es|ing)?|hang(?:s|ing)?|slow|wrong|broken|errors?|bug|not work(?:ing)?)\b",
-    re.IGNORECASE,
-)
 
 
-def asks_for_history(question: str) -> bool:
-    """As "why is this here?" does, and "why does this fail?" does not."""
-    return bool(_ASKS_WHEN.search(question) or (asks_why(question) and not _TROUBLE.search(question)))
-
-
-def reasons_for(evidence: Evidence, selection: Passage, blame: Blame) -> list[Passage]:
-    commits = _commits(evidence, selection, blame)
-    notes = _notes(evidence, selection, commits)
+def reasons_for(view: View, query: Query, selection: Passage, blame: Mapping[str, float]) -> list[Passage]:
+    commits = _commits(view, query, selection, blame)
+    notes = _notes(view, query, selection, commits)
     return [*commits[:COMMITS_BEFORE_NOTES], *notes, *commits[COMMITS_BEFORE_NOTES:]]
 
 
-def _commits(evidence: Evidence, selection: Passage, blame: Blame) -> list[Passage]:
+def _commits(view: View, query: Query, selection: Passage, blame: Mapping[str, float]) -> list[Passage]:
     """A small fix that explains itself may say more than the commit that wrote the rest."""
-    snapshot, asked = evidence.corpus.snapshot, set(content_terms(evidence.query.text))
+    snapshot, asked = view.corpus.snapshot, set(content_terms(query.text))
     worth: dict[Passage, float] = {}
-    for path, share in blame.shares.items():
+    for path, share in blame.items():
         number = find_commit(snapshot, selection.file.root, path)
-        if number is not None and evidence.allows(snapshot.rows_of_file(number).start):
+        if number is not None and view.searched[snapshot.rows_of_file(number).start]:
             file = snapshot.files[number]
             message = Passage(file, 1, tuple(snapshot.lines(number)), file.metadata.title)
             relevance = len(asked.intersection(terms(message.text))) / (len(asked) + 1)
@@ -59,15 +45,14 @@ def _commits(evidence: Evidence, selection: Passage, blame: Blame) -> list[Passa
     return sorted(worth, key=lambda message: -worth[message])[:MOST_COMMITS]
 
 
-def _notes(evidence: Evidence, selection: Passage, commits: list[Passage]) -> list[Passage]:
+def _notes(view: View, query: Query, selection: Passage, commits: list[Passage]) -> list[Passage]:
     """The best-matching notes among those that something ties to the lines."""
-    corpus, retriever = evidence.corpus, evidence.retriever
-    allowed = (corpus.roles == Role.NOTE) & retriever.searched
+    corpus = view.corpus
     subject = " ".join([selection.symbol or "", selection.file.path, *(commit.text for commit in commits)])
-    query = joined(evidence.query, parse_query(subject[:2000]), SUBJECT_WEIGHT)
-    ranked = original(corpus, replace(retriever, allowed=allowed).search(query, NOTES_CONSIDERED))
+    query = joined(query, parse_query(subject[:2000]), SUBJECT_WEIGHT)
+    ranking = rank(view.within(corpus.roles == Role.NOTE), query, NOTES_CONSIDERED)
     names = _names_for(corpus, selection, commits)
-    notes = (Passage.of_row(corpus, hit.row) for hit in ranked)
+    notes = (Passage.of_row(corpus, hit.row) for hit in ranking.without_saved_answers(corpus).hits)
     others = (note for note in notes if note.file.path != selection.file.path)
     tied = [note for note in others if names.search(note.text) or _goes_with(note, commits)]
     return sorted(tied[: MOST_NOTES + 1], key=lambda note: note.retirement is not None)[:MOST_NOTES]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ibid_indexer.terms import Field, words
-from ibid_server.checking import english
 from ibid_server.corpus.corpus import Corpus
-from ibid_server.query.query import Query
+from ibid_server.query import english
+from ibid_server.query.parsing import Query
 
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u30a0-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af]+")
 _HIRAGANA = re.compile("[\u3040-\u309f]")  # mostly grammar

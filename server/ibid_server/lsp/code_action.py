@@ -12,7 +12,7 @@ from ibid_server.lsp.diagnostics import SOURCE, OpenNote, open_notes
 from ibid_server.lsp.session import Session, path_of
 
 if TYPE_CHECKING:
-    from ibid_server.engine.citations import CitationTracker
+    from ibid_server.engine import CitationTracker
 
 OPTIONS = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
 MOST_ERRORS = 3

@@ -89,10 +89,8 @@ async def related(session: Session, page: "Page", uri: str, start_line: Count, e
     lines = _lines(session, uri, start_line, end_line)
 
     def write() -> Written:
-        from ibid_server.engine import exploring
-
-        found = exploring.related(
-            page.engine, lines.file, lines.start_line, lines.end_line, DEFAULT_HITS, lines.text
+        found = page.engine.navigator.related(
+            lines.file, lines.start_line, lines.end_line, DEFAULT_HITS, lines.text
         )
         return page.of_hits(f"Related to {lines.file.name}:{lines.start_line}", found)
 

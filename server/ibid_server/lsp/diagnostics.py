@@ -13,8 +13,7 @@ from ibid_server.lsp.positions import Positions
 from ibid_server.lsp.session import Session, path_of
 
 if TYPE_CHECKING:
-    from ibid_server.engine.citations import CitationTracker
-    from ibid_server.notes.review import Stale
+    from ibid_server.engine import CitationTracker, Stale
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +35,7 @@ class OpenNote:
     def stale(
         self, tracker: "CitationTracker", within: types.Range | None = None
     ) -> list[tuple["Stale", types.Diagnostic]]:
-        from ibid_server.notes.links import find_links
+        from ibid_server.engine import find_links
 
         positions, review = Positions(self.text, self.encoding), tracker.review(self.file)
         # A link without lines may be meant for a site generator, and is no citation.

@@ -57,9 +57,7 @@ async def look_up(
 
 
 def _at(engine: "Engine", file: "Path", line: int, text: str, column: int) -> SymbolCard | NoteLink | None:
-    from ibid_server.engine.hovering import linked_note
-
-    return linked_note(engine.workspace, file, text, column) or engine.describe(file, line, text, column)
+    return engine.navigator.linked_note(file, text, column) or engine.describe(file, line, text, column)
 
 
 def _wants_plain_text(session: Session) -> bool:

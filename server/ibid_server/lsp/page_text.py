@@ -7,13 +7,11 @@ from pathlib import Path, PurePosixPath
 from lsprotocol import types
 
 from ibid_indexer.chunking import language_of
-from ibid_server.engine import Engine
-from ibid_server.engine.texts import text_of
+from ibid_server.engine import Engine, file_name, inert
 from ibid_server.errors import IbidError
 from ibid_server.lsp.pages import Pages
 from ibid_server.lsp.positions import line_location
 from ibid_server.markdown import fenced
-from ibid_server.notes import file_name, inert
 from ibid_server.types import Answer, Citation, Claim, Found, Span
 
 # Stands where a claim's links go while the model's words are made inert. It is a private-use character.
@@ -79,7 +77,7 @@ class Page:
         """Such an editor opens only files, so a text that no file holds is given one."""
         if (uri := str(span.text_uri)) not in self._copies:
             try:
-                text = text_of(self.engine.workspace, uri).text
+                text = self.engine.text_of(uri).text
             except IbidError as error:
                 text = f"{error}\n"
             name = PurePosixPath(span.path).name

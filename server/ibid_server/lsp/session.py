@@ -17,8 +17,7 @@ from ibid_server.lsp.protocol import Protocol
 from ibid_server.types import Selection
 
 if TYPE_CHECKING:
-    from ibid_server.engine import Engine
-    from ibid_server.engine.citations import CitationTracker
+    from ibid_server.engine import CitationTracker, Engine
 
 
 class Session(LanguageServer):
@@ -47,19 +46,11 @@ class Session(LanguageServer):
 
     async def tracker(self) -> "CitationTracker":
         """Sees the documents as the editor has them now."""
-
-        def load() -> "CitationTracker":
-            from ibid_server.engine.citations import CitationTracker
-
-            return CitationTracker(
-                engine, roots, {file: split_lines(text) for file, text in texts.items() if file}
-            )
-
-        engine, roots = await self.engine(), list(self.roots)
         texts = {
             path_of(document.uri): document.source for document in self.workspace.text_documents.values()
         }
-        return await asyncio.to_thread(load)
+        lines = {file: split_lines(text) for file, text in texts.items() if file}
+        return await asyncio.to_thread((await self.engine()).tracker, lines)
 
     async def searchable_engine(self) -> "Engine":
         engine = await self.engine()

@@ -32,8 +32,6 @@ async def workspace_symbol(
 
 
 def _symbols(engine: "Engine", query: str) -> list[types.SymbolInformation]:
-    from ibid_server.engine.exploring import find_symbols
-
     return [
         types.SymbolInformation(
             name=symbol.name,
@@ -41,6 +39,6 @@ def _symbols(engine: "Engine", query: str) -> list[types.SymbolInformation]:
             location=line_location(symbol.uri, symbol.line),
             container_name=symbol.container or None,
         )
-        for symbol in find_symbols(engine, query, MOST_SYMBOLS)
+        for symbol in engine.navigator.symbols(query, MOST_SYMBOLS)
         if not symbol.text_uri  # The lines of a notebook's code are not those of its file.
     ]

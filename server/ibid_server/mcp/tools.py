@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ibid_server.errors import UsageError
 from ibid_server.mcp import results
-from ibid_server.types import AnswerProgress, Found, Question
+from ibid_server.types import AnswerProgress, Question
 
 if TYPE_CHECKING:
     from ibid_server.engine import Engine
@@ -103,7 +103,7 @@ class Tools:
         engine, (start, end) = await self._engine(), sorted([startLine, endLine or startLine + RELATED_LINES])
         try:
             return results.hits(
-                await asyncio.to_thread(_related, engine, self._root / path, start, end, limit)
+                await asyncio.to_thread(engine.navigator.related, self._root / path, start, end, limit)
             )
         except UsageError as error:  # Its words are about an editor's selection.
             raise UsageError(
@@ -123,9 +123,3 @@ class Tools:
         engine = Engine([self._root], on_change=lambda: None)
         engine.status()
         return engine
-
-
-def _related(engine: "Engine", file: Path, start: int, end: int, limit: int) -> Found:
-    from ibid_server.engine.exploring import related
-
-    return related(engine, file, start, end, limit)

@@ -7,13 +7,11 @@ from itertools import count, islice
 import numpy as np
 
 from ibid_indexer.terms import Field, word_terms
-from ibid_server.corpus import graph
-from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus import bm25, graph
+from ibid_server.corpus.corpus import Corpus, scaled
 from ibid_server.corpus.roles import Role
 from ibid_server.corpus.symbols import Symbol
-from ibid_server.query.query import Query
-from ibid_server.ranking import bm25
-from ibid_server.ranking.search import scaled
+from ibid_server.query.parsing import Query
 
 Call = tuple[Symbol, Symbol]
 MOST_CALLS = 8

@@ -4,20 +4,18 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from ibid_indexer.terms import Field
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.decisions import is_decision
 from ibid_server.corpus.graph import edges_in
 from ibid_server.corpus.roles import is_prose
 from ibid_server.corpus.spans import span
-from ibid_server.corpus.symbols import Symbol, qualifier_before, resolve
+from ibid_server.corpus.symbols import USES, Symbol, qualifier_before, resolve
 from ibid_server.navigation.note_links import note_link, notes_naming
-from ibid_server.query.query import is_code_shaped
+from ibid_server.query.words import is_code_shaped
 from ibid_server.types import Span, SymbolCard
 
 MOST_LINKS = 3
 _NAME = re.compile(r"[\w$]+")
-USES = (Field.CALL, Field.BASE, Field.IMPORT, Field.TYPE)
 
 
 @dataclass(frozen=True)
@@ -65,16 +63,12 @@ def card_for(corpus: Corpus, symbols: list[Symbol], here: int | None = None) -> 
         language=best.file.language,
         signature=best.definition.signature,
         doc=best.definition.doc,
-        definition=_span(best),
-        other_definitions=[_span(other) for other in others[:MOST_LINKS]],
+        definition=best.span,
+        other_definitions=[other.span for other in others[:MOST_LINKS]],
         callers=[_line(corpus, edge.row, edge.line) for edge in islice(uses, MOST_LINKS)],
         notes=[_line(corpus, row, line) for row, line in mentions if (row, line) not in decided][:MOST_LINKS],
         decisions=tuple(note_link(corpus, row, line) for row, line in decided[:MOST_LINKS]),
     )
-
-
-def _span(symbol: Symbol) -> Span:
-    return span(symbol.file, symbol.definition.start_line, symbol.definition.end_line)
 
 
 def _line(corpus: Corpus, row: int, line: int) -> Span:

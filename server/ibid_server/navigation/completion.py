@@ -3,20 +3,19 @@
 import heapq
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
-from typing import Literal
 
 from ibid_indexer.history import is_commit
 from ibid_indexer.terms import Field, word_terms
 from ibid_server.corpus.catalog import Labels
 from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.filters import known_values
+from ibid_server.corpus.mentions import FOLDERS
 from ibid_server.corpus.roles import Role, role_of
 from ibid_server.navigation.outline import MINOR, fit, symbols_like
 from ibid_server.query.filters import KEYS, quoted
-from ibid_server.ranking.filters import known_values
-from ibid_server.ranking.mentions import FOLDERS
 from ibid_server.sources import Source
+from ibid_server.types import Completion
 
 MOST_ITEMS = 20
 _LAST_WORD = re.compile(r"(?<!\w)\w{3,100}\Z")
@@ -24,22 +23,16 @@ _AGES = {"1d": "since yesterday", "1w": "the last week", "1m": "the last month",
 _FILES = Labels(lambda file: [] if is_commit(file.path) else [file.path])
 
 
-@dataclass(frozen=True)
-class Item:
-    text: str
-    """What replaces the unfinished word."""
-    kind: Literal["file", "folder", "symbol", "filter"]
-    detail: str | None = None
-
-
-def completions(corpus: Corpus, word: str, sources: Sequence[Source]) -> list[Item]:
+def completions(corpus: Corpus, word: str, sources: Sequence[Source]) -> list[Completion]:
     if word.startswith("@"):
         return _mentions(corpus, word[1:].strip('"'))
     sign = "-" * word.startswith("-")
     key, colon, typed = word.removeprefix(sign).partition(":")
     if not colon:
         return [
-            Item(f"{sign}{one}:", "filter", meaning) for one, meaning in KEYS.items() if one.startswith(key)
+            Completion(f"{sign}{one}:", "filter", meaning)
+            for one, meaning in KEYS.items()
+            if one.startswith(key)
         ]
     earlier = "" if typed.startswith('"') else typed[: typed.rfind(",") + 1]
     return _values(
@@ -57,25 +50,29 @@ def with_last_word_finished(corpus: Corpus, text: str) -> str:
     return text + next((match[1] for match in found if match), "")
 
 
-def _values(corpus: Corpus, head: str, key: str, typed: str, sources: Sequence[Source]) -> list[Item]:
+def _values(corpus: Corpus, head: str, key: str, typed: str, sources: Sequence[Source]) -> list[Completion]:
     if key == "path":
         return [_path_item(head, path) for _, path in _paths(corpus, typed)]
     if key == "since":
         ages = _AGES | {str(date.today().year): "this year"}
-        return [Item(head + age, "filter", meaning) for age, meaning in ages.items() if age.startswith(typed)]
+        return [
+            Completion(head + age, "filter", meaning)
+            for age, meaning in ages.items()
+            if age.startswith(typed)
+        ]
     values = [value for value in known_values(corpus.snapshot, key, sources) if typed in value.lower()]
     values.sort(key=lambda value: not value.lower().startswith(typed))
-    return [Item(head + quoted(value), "filter") for value in values[:MOST_ITEMS]]
+    return [Completion(head + quoted(value), "filter") for value in values[:MOST_ITEMS]]
 
 
-def _mentions(corpus: Corpus, typed: str) -> list[Item]:
+def _mentions(corpus: Corpus, typed: str) -> list[Completion]:
     ranked = [(misfit, _path_item("@", path)) for misfit, path in _paths(corpus, typed.lower())]
     for symbol in symbols_like(corpus, typed, MOST_ITEMS) if typed and "/" not in typed else ():
         name, path = symbol.definition.name.lower(), symbol.file.path
         misfit = fit(typed.lower().rpartition(".")[2], name) + MINOR * _is_minor(path)
         detail = f"{symbol.definition.kind} in {path}"
-        ranked.append((misfit, Item(f"@{quoted(symbol.qualified_name)}", "symbol", detail)))
-    items: dict[str, Item] = {}
+        ranked.append((misfit, Completion(f"@{quoted(symbol.qualified_name)}", "symbol", detail)))
+    items: dict[str, Completion] = {}
     for _, item in sorted(ranked, key=lambda pair: pair[0]):
         items.setdefault(item.text, item)
     return list(items.values())[:MOST_ITEMS]
@@ -110,5 +107,5 @@ def _is_minor(path: str) -> bool:
     return role_of(path) not in (Role.CODE, Role.NOTE)
 
 
-def _path_item(head: str, path: str) -> Item:
-    return Item(head + quoted(path), "folder" if path.endswith("/") else "file")
+def _path_item(head: str, path: str) -> Completion:
+    return Completion(head + quoted(path), "folder" if path.endswith("/") else "file")

@@ -1,6 +1,5 @@
 """Small pictures of the symbol graph. No model has a say in them."""
 
-import re
 from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import Literal
@@ -10,22 +9,15 @@ from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.links import title_of
 from ibid_server.corpus.roles import Role
 from ibid_server.corpus.spans import span
-from ibid_server.corpus.symbols import Symbol
+from ibid_server.corpus.symbols import Symbol, named_symbols
 from ibid_server.navigation.call_trees import MOST_CALLS, Call, CallTrees, callees
 from ibid_server.navigation.note_links import notes_naming
-from ibid_server.query.query import Query
-from ibid_server.ranking.connections import asks_for_users, named_symbols
+from ibid_server.query.intent import Intent
+from ibid_server.query.parsing import Query
 from ibid_server.types import Diagram, DiagramEdge, DiagramNode, Span
 
 Kind = Literal["call", "base", "mention"]
 MOST_CALLERS, MOST_CALLEES, MOST_KIN, MOST_NOTES = 4, 5, 3, 2
-_FLOW = re.compile(
-    r"\b(what happens|(work|data|control)? ?flows?|life ?cycle|pipeline|call (chain|graph|path|stack|tree)"
-    r"|step by step|(which|what)( are the)? steps|walk (me )?through|end to end|in (what|which) order|diagram"
-    r"|(does|do) \S+ (call|invoke)|(path|way|route|get|gets|go|goes) from\b.+\bto)\b"
-    r"|^\W*trace\b|\bhow\b.+\b(reach(es)?|ends? up|travels?|propagate[sd]?|dispatched|routed|processed)\b",
-    re.IGNORECASE,
-)
 
 
 class _Sketch:
@@ -38,7 +30,7 @@ class _Sketch:
         return self.nodes.setdefault((place.uri, name), fresh).id
 
     def symbol(self, symbol: Symbol) -> int:
-        return self.node(symbol.qualified_name, _place(symbol))
+        return self.node(symbol.qualified_name, symbol.span)
 
     def join(self, source: int, target: int, kind: Kind = "call") -> None:
         if source != target:
@@ -69,11 +61,10 @@ def neighbourhood(corpus: Corpus, symbol: Symbol) -> Diagram:
 
 def flow_diagram(corpus: Corpus, query: Query, rows: Sequence[int]) -> Diagram | None:
     """For a question about a flow, the calls behind it. `rows` is the evidence, best first."""
-    is_flow = bool(_FLOW.search(query.text))
-    if not is_flow and not asks_for_users(query):
+    if not query.intent & (Intent.FLOW | Intent.USERS):
         return None
     sketch, named = _Sketch(), named_symbols(corpus, query)
-    if is_flow:
+    if Intent.FLOW in query.intent:
         for caller, callee in _calls(corpus, query, named, rows)[:MOST_CALLS]:
             sketch.call(caller, callee)
     elif named:
@@ -114,7 +105,3 @@ def _between(corpus: Corpus, one: Symbol, other: Symbol) -> list[Call]:
         caller, (*earlier, last) = found
         return [(caller, edge.target) for edge in [*earlier[: MOST_CALLS - 1], last]]
     return []
-
-
-def _place(symbol: Symbol) -> Span:
-    return span(symbol.file, symbol.definition.start_line, symbol.definition.end_line)

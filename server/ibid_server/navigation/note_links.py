@@ -12,7 +12,7 @@ from ibid_server.corpus.links import title_of
 from ibid_server.corpus.roles import Role
 from ibid_server.corpus.spans import span
 from ibid_server.corpus.symbols import Symbol, is_member_of, qualifier_before, symbols_named
-from ibid_server.query.query import is_code_shaped
+from ibid_server.query.words import is_code_shaped
 from ibid_server.types import NoteLink
 
 MOST_NOTE_ROWS = 200

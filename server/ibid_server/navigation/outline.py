@@ -10,6 +10,7 @@ from ibid_indexer.store.segment import Segment
 from ibid_server.corpus.catalog import remembered
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.symbols import Symbol
+from ibid_server.types import FoundSymbol
 
 EXACT, PREFIX, INSIDE, SCATTERED = range(4)
 # What a place outside the main code adds to a misfit.
@@ -35,15 +36,9 @@ def entries_by_name(segment: Segment) -> dict[str, list[Entry]]:
 
 def fit(typed: str, name: str) -> int:
     """How well a name fits what is typed, the best being least. Both are in lower case."""
-    return (
-        EXACT
-        if name == typed
-        else PREFIX
-        if name.startswith(typed)
-        else INSIDE
-        if typed in name
-        else SCATTERED
-    )
+    if name.startswith(typed):
+        return EXACT if name == typed else PREFIX
+    return INSIDE if typed in name else SCATTERED
 
 
 def scattered(typed: str) -> Callable[[str], object]:
@@ -67,6 +62,13 @@ def symbols_like(corpus: Corpus, typed: str, limit: int) -> list[Symbol]:
         return (closeness + MINOR * is_minor + is_private, len(entry.scope), len(entry.name), entry.name)
 
     return list(islice(_symbols(corpus, heapq.nsmallest(2 * limit, found, key=order)), limit))
+
+
+def found_symbol(symbol: Symbol) -> FoundSymbol:
+    one = symbol.definition
+    return FoundSymbol(
+        **vars(symbol.span), name=one.name, kind=one.kind, container=".".join(one.scope), line=one.line
+    )
 
 
 def _entries(corpus: Corpus, owner: str, fits: Callable[[str], object]) -> list[Entry]:

@@ -15,10 +15,8 @@ from ibid_server.corpus.dates import file_days
 from ibid_server.corpus.decisions import NOT_IN_FORCE, decision_files, retired
 from ibid_server.corpus.links import linked_file
 from ibid_server.corpus.roles import Role, file_roles
-from ibid_server.corpus.symbols import Symbol
-from ibid_server.navigation.cards import USES
-from ibid_server.query.query import content_terms
-from ibid_server.ranking.signals import readmes
+from ibid_server.corpus.symbols import USES, Symbol
+from ibid_server.query.words import content_terms
 
 MOST_QUESTIONS = 5
 FILES_READ = 25
@@ -30,7 +28,7 @@ TITLE_CHARS = 70
 
 @remembered
 def starters(corpus: Corpus) -> list[str]:
-    overview = ["What does this project do?"] if readmes(corpus) else []
+    overview = ["What does this project do?"] if corpus.readmes else []
     notes = list(dict.fromkeys(_about_notes(corpus)))
     return [*[*overview, *_about_code(corpus)][: MOST_QUESTIONS - bool(notes)], *notes][:MOST_QUESTIONS]
 
@@ -101,7 +99,7 @@ def _about_notes(corpus: Corpus) -> Iterator[str]:
 
 
 def _notes_in_force(corpus: Corpus) -> list[int]:
-    snapshot, others = corpus.snapshot, {*retired(corpus), *corpus.saved_answers, *readmes(corpus)}
+    snapshot, others = corpus.snapshot, {*retired(corpus), *corpus.saved_answers, *corpus.readmes}
     notes = np.flatnonzero(snapshot.live_files & (file_roles(snapshot) == Role.NOTE)).tolist()
     return [n for n in notes if n not in others and snapshot.files[n].metadata.status not in NOT_IN_FORCE]
 

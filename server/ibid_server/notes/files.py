@@ -10,7 +10,7 @@ from ibid_indexer.text import decode, encoding_of
 from ibid_server.errors import IbidError
 from ibid_server.limits import MOST_CHECKED_CHARS
 
-MOST_BYTES = 4 * MOST_CHECKED_CHARS + 4
+MOST_NOTE_BYTES = 4 * MOST_CHECKED_CHARS + 4
 # Python's UTF-16 and UTF-32 write one byte order only.
 _MARKED = (("utf-8", codecs.BOM_UTF8), ("utf-16-be", codecs.BOM_UTF16_BE), ("utf-32-be", codecs.BOM_UTF32_BE))
 
@@ -27,7 +27,7 @@ class NoteFile:
             text = decode(data)
         except SkippedError:
             raise IbidError(f"{name} is not text. Name a Markdown or text file.") from None
-        if len(text) > MOST_CHECKED_CHARS or len(data) > MOST_BYTES:
+        if len(text) > MOST_CHECKED_CHARS or len(data) > MOST_NOTE_BYTES:
             raise IbidError(f"{name} is over {MOST_CHECKED_CHARS:,} characters long. Split it.")
         return cls(name, data, text)
 
@@ -37,7 +37,7 @@ class NoteFile:
             raise IbidError(f"{name} is a folder. Name the files in it, such as {Path(name) / '*.md'}.")
         try:
             with Path(name).open("rb") as stream:
-                return cls.of(name, stream.read(MOST_BYTES + 1))
+                return cls.of(name, stream.read(MOST_NOTE_BYTES + 1))
         except OSError as error:
             raise IbidError(
                 f"{name} cannot be read: {error.strerror}. Check its path and permissions."

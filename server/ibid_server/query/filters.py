@@ -3,12 +3,12 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from ibid_server.errors import UsageError
-from ibid_server.query.pasted import own_words
+from ibid_server.query.words import own_words
 
 KEYS = {
     "path": "a file, a folder or a glob",
@@ -36,6 +36,8 @@ class Filter:
     key: str
     value: str
     negated: bool = False
+    written: str = field(default="", compare=False)
+    """The word that it comes from, which may hold other values too."""
 
 
 def split_filters(text: str) -> tuple[str, tuple[str, ...]]:
@@ -50,6 +52,14 @@ def split_filters(text: str) -> tuple[str, tuple[str, ...]]:
     return (_STRAY_STOPS.sub("", rest_of_query).strip(), tuple(found)) if found else (text, ())
 
 
+def parse_filters(words: Iterable[str]) -> list[Filter]:
+    return [one for word in words for one in parse_filter(word)]
+
+
+def as_written(filters: Iterable[Filter]) -> list[str]:
+    return list(dict.fromkeys(one.written for one in filters))
+
+
 def parse_filter(word: str) -> list[Filter]:
     """One for each of the values, which commas separate unless they are in quotes."""
     if not (found := _FILTER.fullmatch(word.strip())):
@@ -60,7 +70,7 @@ def parse_filter(word: str) -> list[Filter]:
     values = [value.strip() for value in ([written[1:-1]] if quoted else written.split(","))]
     if not any(values):
         raise UsageError(f"The filter `{key}:` has no value. Give it {KEYS[key]}.")
-    return [Filter(key, _normal(key, value), bool(sign)) for value in values if value]
+    return [Filter(key, _normal(key, value), bool(sign), word) for value in values if value]
 
 
 def quoted(value: str) -> str:

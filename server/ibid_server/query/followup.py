@@ -1,10 +1,15 @@
-"""Makes a follow-up, or a question about a selection, stand alone. No model is involved."""
+"""Makes a question stand alone: a follow-up, or one part of several. No model is involved."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ibid_server.query.query import Query, content_terms, parse_query
+from ibid_server.errors import UsageError
+from ibid_server.query.filters import parse_filters, split_filters
+from ibid_server.query.intent import Intent
+from ibid_server.query.parsing import Query, parse_query
+from ibid_server.query.words import content_terms
+from ibid_server.types import Question
 
 EARLIER_WEIGHT = 0.7
 MOST_EARLIER_QUESTIONS = 3
@@ -28,8 +33,22 @@ _OF_SOMETHING = frozenset(
         caller function method class code file line list first second last other one more next"""
     )
 )
+_ASKS = r"(?=(?:how|what|why|where|when|which|who)\b)"
+_BOUNDARY = re.compile(rf"\?\s+(?:(?:and|also),? )?|(?:,? and(?: also| then)?|;) {_ASKS}", re.IGNORECASE)
+MOST_PARTS = 4
 _FEW_TERMS = 2
 _SUBJECT_TERMS = 3
+
+
+def read_question(question: Question) -> Query:
+    text, written = split_filters(question.text)
+    if not text.strip():
+        raise UsageError("The question holds only filters. Add what you want to know.")
+    if question.why and not question.selection:
+        raise UsageError("`why` needs a selection. Select the lines that you wonder about.")
+    query = standalone(text, [turn.content for turn in question.history if turn.role == "user"])
+    intent = query.intent | Intent.HISTORY if question.why else query.intent
+    return replace(query, intent=intent, filters=tuple(parse_filters([*question.filters, *written])))
 
 
 def standalone(question: str, earlier: Sequence[str]) -> Query:
@@ -40,6 +59,17 @@ def standalone(question: str, earlier: Sequence[str]) -> Query:
     return joined(
         query, standalone(earlier[-1][:EARLIER_CHARS], earlier[-MOST_EARLIER_QUESTIONS:-1]), EARLIER_WEIGHT
     )
+
+
+def parts_of(query: Query) -> list[Query]:
+    """The things that a question asks, so that each can get hits of its own. Empty if it asks one."""
+    pieces = [piece for piece in _BOUNDARY.split(query.text) if content_terms(piece)]
+    # A part of a follow-up would lose the subject that the whole inherits.
+    if query.background or len(query.frames) > 1 or not 1 < len(pieces) <= MOST_PARTS:
+        return []
+    return [
+        standalone(piece, pieces[:place] if points_back(piece) else []) for place, piece in enumerate(pieces)
+    ]
 
 
 def leans_on_context(query: Query) -> bool:

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ibid_indexer.store.snapshot import Mask
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.decisions import deciding_row, retired, successors_of
 from ibid_server.corpus.roles import Role, is_prose
 from ibid_server.ranking import signals
-from ibid_server.ranking.ranking import WEIGHTS, Ranked
+from ibid_server.ranking.scoring import WEIGHTS, Ranked
+from ibid_server.ranking.search import View
 
 # What a file's first, second, third and later hits lose. All the commits count as one file.
 SAME_FILE_COSTS = (0.0, 0.35, 0.5, 0.6)
@@ -23,13 +23,13 @@ UNASKED_COMMIT_COST = 0.4
 # Notes stand lower so that many cannot crowd out the code. The best of them should still be seen.
 FIRST_NOTE_REFUND = 0.2
 # A note that would lead but for its standing comes no later than this.
-SEAT_FOR_A_NOTE = 3
+LATEST_RANK_OF_A_NOTE = 3
 JUST_AHEAD = 0.001
 _COMMITS = -1
 
 
-def diversified(corpus: Corpus, ranked: Sequence[Ranked], allowed: Mask | None = None) -> list[Ranked]:
-    return _successors_first(corpus, _with_best_note(corpus, _spread(corpus, ranked)), allowed)
+def diversified(view: View, ranked: Sequence[Ranked]) -> list[Ranked]:
+    return _successors_first(view, _with_best_note(view.corpus, _spread(view.corpus, ranked)))
 
 
 def _spread(corpus: Corpus, ranked: Sequence[Ranked]) -> list[Ranked]:
@@ -48,7 +48,7 @@ def _spread(corpus: Corpus, ranked: Sequence[Ranked]) -> list[Ranked]:
 
 
 def _crowding_cost(corpus: Corpus, hit: Ranked, earlier: int) -> float:
-    if not earlier or is_pointed_at(hit):
+    if not earlier or hit.is_pointed_at:
         return 0
     share = SHARE_IN_NOTES if is_prose(corpus.snapshot.file(hit.row)) else 1
     return share * SAME_FILE_COSTS[min(earlier, len(SAME_FILE_COSTS) - 1)]
@@ -60,18 +60,18 @@ def _with_best_note(corpus: Corpus, ranked: list[Ranked]) -> list[Ranked]:
         return ranked
     refund = FIRST_NOTE_REFUND
     if note.score + WEIGHTS[signals.role] * (1 - note.signals["role"]) >= ranked[0].score:
-        refund = max(refund, ranked[:SEAT_FOR_A_NOTE][-1].score - note.score + JUST_AHEAD)
+        refund = max(refund, ranked[:LATEST_RANK_OF_A_NOTE][-1].score - note.score + JUST_AHEAD)
     return _in_order([_moved(hit, refund) if hit is note else hit for hit in ranked])
 
 
-def _successors_first(corpus: Corpus, ranked: list[Ranked], allowed: Mask | None) -> list[Ranked]:
+def _successors_first(view: View, ranked: list[Ranked]) -> list[Ranked]:
     """Whoever finds a superseded record needs the one that replaced it, even if that has other words."""
-    numbers = corpus.snapshot.file_numbers
-    for old in [hit for hit in ranked if numbers[hit.row] in retired(corpus) and not is_pointed_at(hit)]:
+    corpus, numbers = view.corpus, view.corpus.snapshot.file_numbers
+    for old in [hit for hit in ranked if numbers[hit.row] in retired(corpus) and not hit.is_pointed_at]:
         for later, number in enumerate(successors_of(corpus, int(numbers[old.row])), 1):
             new = _hit_in(corpus, ranked, number)
             gap = old.score + later * JUST_AHEAD - new.score
-            if gap > 0 and (allowed is None or allowed[new.row]):
+            if gap > 0 and view.searched[new.row]:
                 raised = replace(new, score=new.score + gap, signals={**new.signals, "successor": gap})
                 ranked = _in_order([raised, *(hit for hit in ranked if hit is not new)])
     return ranked
@@ -81,13 +81,7 @@ def _hit_in(corpus: Corpus, ranked: list[Ranked], number: int) -> Ranked:
     """A successor's best match is often its status, which names the old record and decides nothing."""
     rows = corpus.snapshot.rows_of_file(number)
     wanted = rows if (row := deciding_row(corpus, number)) is None else [row]
-    unranked = Ranked(wanted[0], 0, dict.fromkeys(ranked[0].signals, 0.0))
-    return next((hit for hit in ranked if hit.row in wanted), unranked)
-
-
-def is_pointed_at(hit: Ranked) -> bool:
-    """Chunks that the question points at are each wanted, wherever they lie."""
-    return bool(hit.signals["connection"]) or hit.signals["place"] > signals.AMONG_MENTIONED + JUST_AHEAD
+    return next((hit for hit in ranked if hit.row in wanted), Ranked(wanted[0], 0))
 
 
 def _is_wanted_commit(hit: Ranked) -> bool:
@@ -95,8 +89,7 @@ def _is_wanted_commit(hit: Ranked) -> bool:
 
 
 def _moved(hit: Ranked, change: float) -> Ranked:
-    total = hit.signals.get("diversity", 0) + change
-    return Ranked(hit.row, hit.score + change, {**hit.signals, "diversity": total})
+    return replace(hit, score=hit.score + change, diversity=hit.diversity + change)
 
 
 def _in_order(ranked: list[Ranked]) -> list[Ranked]:

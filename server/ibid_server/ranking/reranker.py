@@ -13,8 +13,8 @@ from ibid_indexer.terms import word_parts, words
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder
-from ibid_server.query.query import Query
-from ibid_server.ranking.ranking import Ranked
+from ibid_server.query.parsing import Query
+from ibid_server.ranking.scoring import Ranked
 
 REPOSITORY = "cross-encoder/ms-marco-MiniLM-L6-v2"
 CONVERTED = "reranker-v1.onnx"
@@ -45,10 +45,13 @@ class Reranker:
             return self._bert
 
 
-def reranked(reranker: Reranker, corpus: Corpus, query: Query, ranked: Sequence[Ranked]) -> list[Ranked]:
+_RERANKER = Reranker()
+
+
+def reranked(corpus: Corpus, query: Query, ranked: Sequence[Ranked]) -> list[Ranked]:
     """Blend the cross-encoder's view of the best hits into their scores; the rest count as its worst."""
     head = ranked[:RERANKED]
-    logits = reranker.scores(
+    logits = _RERANKER.scores(
         _prose(query.whole[:QUESTION_CHARS]), [_passage(corpus, hit.row) for hit in head]
     )
     gains = [logit - min(logits) for logit in logits]

@@ -1,52 +1,103 @@
-"""One query against one corpus, with the scores that several signals share."""
+"""What a request may search, and one query against that, with the scores that several signals share."""
 
-from concurrent.futures import Future
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from ibid_indexer.embedding import Embedder, Matrix
 from ibid_indexer.store.snapshot import Mask
 from ibid_indexer.terms import word_terms, words
-from ibid_server.corpus.corpus import Corpus, Scores
-from ibid_server.query.query import Query
-from ibid_server.ranking import bm25
+from ibid_server.corpus import bm25
+from ibid_server.corpus.corpus import Corpus, Scores, scaled
+from ibid_server.errors import IbidError, Notice
+from ibid_server.query.parsing import Query
 from ibid_server.ranking.descriptions import Descriptions
 
 PEERS = 10
 # Below this cosine, a chunk that shares no word with the question is about something else.
 LEAST_SIMILARITY = 0.25
+# The model and the scan of the vectors need no GIL, so they run while the words are being scored.
+_BESIDE = ThreadPoolExecutor(8, "ibid-meaning")
+
+
+class QueryVectors:
+    """Embeds each text of one request once. An embedder that has failed is not waited for again."""
+
+    def __init__(self, embedder: Embedder) -> None:
+        self.embedder = embedder
+        self._vectors: dict[str, Matrix] = {}
+        self._failure: IbidError | None = None
+
+    def of(self, text: str) -> Matrix:
+        if self._failure:
+            raise self._failure
+        try:
+            if text not in self._vectors:
+                self._vectors[text] = self.embedder.embed_query(text)
+        except IbidError as error:
+            self._failure = error
+            raise
+        return self._vectors[text]
 
 
 @dataclass(frozen=True)
-class Search:
+class View:
+    """The workspace as one request sees it."""
+
     corpus: Corpus
-    query: Query
-    similarities: Future[Scores | None]
+    vectors: QueryVectors | None = None
     descriptions: Descriptions | None = None
     allowed: Mask | None = None
     """The rows that pass the filters."""
+    complete: bool = True
+    notices: tuple[Notice, ...] = ()
+    """What it lacks."""
 
     @property
     def searched(self) -> Mask:
         return self.corpus.snapshot.live if self.allowed is None else self.allowed
 
+    @property
+    def has_vectors(self) -> bool:
+        return self.vectors is not None and bool(self.corpus.snapshot.embedded.any())
+
+    def within(self, rows: Mask) -> "View":
+        return replace(self, allowed=self.searched & rows)
+
+
+class Search:
+    def __init__(self, view: View, query: Query) -> None:
+        self.view, self.corpus, self.query = view, view.corpus, query
+        self._similarities = _BESIDE.submit(self._scan)
+
+    @property
+    def fault(self) -> Notice | None:
+        """Why meaning played no part."""
+        error = self._similarities.exception()
+        return (
+            error.notice.after("Only words and names were searched.")
+            if isinstance(error, IbidError)
+            else None
+        )
+
     @cached_property
     def matching(self) -> Mask:
         """The rows searched that share a word with the question, or are near it in meaning."""
-        return self.searched & ((self.term_scores > 0) | (self.cosines > LEAST_SIMILARITY))
+        return self.view.searched & ((self.term_scores > 0) | (self.cosines > LEAST_SIMILARITY))
 
     @cached_property
     def term_scores(self) -> Scores:
         scores = bm25.chunk_scores(self.corpus, self.query.terms)
-        return scaled(scores if self.allowed is None else scores * self.allowed)
+        return scaled(scores if self.view.allowed is None else scores * self.view.allowed)
 
     @cached_property
     def cosines(self) -> Scores:
         """A match that has no vector yet, as after a save, is taken to be as near as the best that have."""
         snapshot = self.corpus.snapshot
-        if (similarities := self.similarities.result()) is None:
+        if self.fault or (similarities := self._similarities.result()) is None:
             return self.corpus.zeros()
         cosines = np.maximum(similarities, 0)
         embedded = snapshot.embedded
@@ -71,7 +122,7 @@ class Search:
             for term in word_terms("".join(pair))[-1:]
         }
 
-
-def scaled(scores: Scores) -> Scores:
-    best = scores.max(initial=0)
-    return scores / best if best else scores
+    def _scan(self) -> Scores | None:
+        if self.view.vectors and self.view.has_vectors and self.query.whole.strip():
+            return self.corpus.snapshot.similarities(self.view.vectors.of(self.query.whole))
+        return None

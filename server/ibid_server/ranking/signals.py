@@ -1,24 +1,38 @@
-"""The signals that are cheap enough to score every row, from 0 to 1. Their weights are in ranking.py."""
+"""The signals that are cheap enough to score every row, from 0 to 1. Their weights are in scoring.py."""
 
 import numpy as np
 
 from ibid_indexer.terms import Field, words
-from ibid_server.corpus.corpus import Corpus, Scores
-from ibid_server.corpus.decisions import retired
-from ibid_server.corpus.roles import standings
-from ibid_server.query.query import asks_for_overview
-from ibid_server.ranking import bm25
+from ibid_server.corpus import bm25
+from ibid_server.corpus.corpus import Scores, scaled
+from ibid_server.corpus.decisions import reason_likelihoods, retired
+from ibid_server.corpus.roles import Role
+from ibid_server.query.intent import Intent
 from ibid_server.ranking.connections import connected_rows
-from ibid_server.ranking.mentions import best_rows, mentioned
-from ibid_server.ranking.reasons import asks_why, likelihoods
-from ibid_server.ranking.recent import RECENT_COMMITS, listing, recent_commits
-from ibid_server.ranking.search import Search, scaled
+from ibid_server.ranking.search import Search
 
-MOST_FRAMES = 20
-MOST_NAMESAKES = 10
-OVERVIEW_CHUNKS = 3
-BEST_OF_MENTIONED = (1.0, 0.7, 0.6)
-AMONG_MENTIONED = 0.3
+# How a file of each role stands against the main code, unless the question asks for that role.
+_STANDINGS = {
+    Role.CODE: 1.0,
+    Role.NOTEBOOK: 0.75,
+    Role.EXAMPLE: 0.75,
+    Role.TEST: 0.6,
+    Role.DATA: 0.5,
+    Role.NOTE: 0.3,
+    Role.GENERATED: 0.1,
+    Role.CHANGELOG: 0.0,
+    Role.COMMIT: 0.0,
+}
+_ASKED_FOR = {
+    Role.EXAMPLE: Intent.EXAMPLES,
+    Role.TEST: Intent.TESTS,
+    Role.DATA: Intent.DATA,
+    Role.NOTE: Intent.NOTES,
+    Role.NOTEBOOK: Intent.NOTEBOOKS,
+    Role.COMMIT: Intent.COMMITS,
+    Role.GENERATED: Intent.GENERATED,
+    Role.CHANGELOG: Intent.CHANGELOG,
+}
 
 
 def chunk_terms(search: Search) -> Scores:
@@ -55,7 +69,7 @@ def file_meaning(search: Search) -> Scores:
 
 def description(search: Search) -> Scores:
     """The model's sentence about the file has the question's words. Only with `model_context` on."""
-    known = search.descriptions
+    known = search.view.descriptions
     return known.coverage(search.corpus, search.shares) if known else search.corpus.zeros()
 
 
@@ -79,12 +93,15 @@ def current_version(search: Search) -> Scores:
 
 def role(search: Search) -> Scores:
     """Tests, changelogs and notes repeat the words of the code, so they stand lower unless asked for."""
-    return np.array(standings(search.query.text), np.float32)[search.corpus.roles]
+    asked = {role for role, intent in _ASKED_FOR.items() if intent in search.query.intent}
+    return np.array([1 if one in asked else _STANDINGS[one] for one in Role], np.float32)[search.corpus.roles]
 
 
 def reasons(search: Search) -> Scores:
     """Code says what it does. Why is in decision records, commits and design notes."""
-    return likelihoods(search.corpus) if asks_why(search.query.text) else search.corpus.zeros()
+    return (
+        reason_likelihoods(search.corpus) if Intent.REASON in search.query.intent else search.corpus.zeros()
+    )
 
 
 def connection(search: Search) -> Scores:
@@ -92,37 +109,3 @@ def connection(search: Search) -> Scores:
     scores = search.corpus.zeros()
     scores[connected_rows(search.corpus, search.query)] = 1
     return scores
-
-
-def place(search: Search) -> Scores:
-    """The question points at the chunk: by a stack frame, a path, a mention, or as the README or the news."""
-    corpus, query, scores = search.corpus, search.query, search.corpus.zeros()
-    if not query.whole and search.allowed is not None:
-        return listing(search)
-    for path in query.paths:
-        for number in (numbers := corpus.files_named(path)[:MOST_NAMESAKES]):
-            scores[corpus.snapshot.rows_of_file(number)] = 0.3 / len(numbers)
-    frames = [(number, line) for path, line in query.frames for number in _only(corpus.files_named(path))]
-    for depth, (number, line) in reversed(list(enumerate(frames[:MOST_FRAMES]))):
-        scores[corpus.row_at(number, line)] = max(0.5**depth, 0.35)
-    if asks_for_overview(query):
-        scores[corpus.snapshot.file_starts] = 0.2
-        for number in readmes(corpus):
-            rows = corpus.snapshot.rows_of_file(number)[:OVERVIEW_CHUNKS]
-            scores[rows] = [1 - 0.1 * later for later in range(len(rows))]
-    for mention in mentioned(corpus, query):
-        scores[mention.rows] = np.maximum(scores[mention.rows], AMONG_MENTIONED)
-        best = best_rows(search, mention)[: len(BEST_OF_MENTIONED)]
-        scores[best] = np.maximum(scores[best], BEST_OF_MENTIONED[: len(best)])
-    for later, row in enumerate(recent_commits(search)):
-        scores[row] = RECENT_COMMITS - later
-    return scores
-
-
-def _only(numbers: list[int]) -> list[int]:
-    return numbers if len(numbers) == 1 else []
-
-
-def readmes(corpus: Corpus) -> list[int]:
-    names = ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md")
-    return [n for name in names for n in corpus.files_named(name) if corpus.snapshot.files[n].path == name]

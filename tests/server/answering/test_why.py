@@ -7,12 +7,9 @@ from support.documents import sample
 from support.history import record
 
 from ibid_server.cli import main
-from ibid_server.engine.citations import CitationTracker
-from ibid_server.engine.note_check import check_note
-from ibid_server.engine.texts import text_of
 from ibid_server.errors import IbidError, UsageError
-from ibid_server.evidence.reasons import asks_for_history
 from ibid_server.notes.files import NoteFile
+from ibid_server.query.intent import Intent, intent_of
 from ibid_server.sources import Source, attach
 from ibid_server.types import Selection
 
@@ -56,8 +53,8 @@ def test_the_commits_and_notes_behind_a_selection_are_quoted_indexed_or_not(shop
     assert [c.symbol for c in answer.citations] == ["Try three times", "Take payments", "Retries"]
     cited = answer.citations[0]
     assert (cited.label, cited.commit, cited.quote) == (f"commit {ws.retry[:7]}", ws.retry, RETRY)
-    assert CitationTracker(ws.engine, [ws.root]).locate(cited.anchor).state == "current"
-    text = text_of(ws.engine.workspace, cited.uri).text
+    assert ws.engine.tracker().locate(cited.anchor).state == "current"
+    text = ws.engine.text_of(cited.uri).text
     assert text.startswith(cited.quote) and "+    return bank.post(order.total, attempts=3)" in text
     assert ".env" in text and "hunter2" not in text
 
@@ -88,7 +85,7 @@ def test_the_model_reads_the_commit_and_is_checked_against_it(shop, scripted_oll
     ],
 )
 def test_which_questions_ask_for_history(question, expected):
-    assert asks_for_history(question) == expected
+    assert (Intent.HISTORY in intent_of(question)) == expected
 
 
 def test_a_web_page_is_blamed_by_its_source(workspace):
@@ -98,7 +95,7 @@ def test_a_web_page_is_blamed_by_its_source(workspace):
     record(ws.root, "Give lids away")
     answer = ws.ask("Why?", selection=Selection(ws.root / "a.html", 2, 2), generate=False)
     assert (answer.citations[0].symbol, answer.notices) == ("Give lids away", [])
-    assert CitationTracker(ws.engine, [ws.root]).locate(answer.sources[0].anchor).state == "current"
+    assert ws.engine.tracker().locate(answer.sources[0].anchor).state == "current"
 
 
 def test_a_document_is_explained_by_the_commits_that_changed_it(workspace):
@@ -124,11 +121,11 @@ def test_a_saved_note_follows_a_commit_through_a_rewrite(shop):
 
     def check(fix=False):
         ws.engine.update()
-        found = check_note(ws.engine, ws.root, NoteFile.read(str(file)), file, fix)
+        found = ws.engine.check_note(NoteFile.read(str(file)), file, fix)
         return [link.state for link in found.stale]
 
     file, answer = ws.root / "why.md", why(ws, generate=False)
-    file.write_text(CitationTracker(ws.engine, [ws.root]).note("Why?", answer, file), "utf-8")
+    file.write_text(ws.engine.tracker().note("Why?", answer, file), "utf-8")
     assert f"[commit {ws.retry[:7]}](ibid:/commit/" in ws.read("why.md") and check() == []
     git(ws.root, "rebase", "-q", "--ignore-date", "HEAD~3")
     assert (check(), check(fix=True), ws.retry[:7] in ws.read("why.md")) == (["moved"], [], False)
@@ -141,7 +138,7 @@ def test_a_saved_note_follows_a_commit_through_a_rewrite(shop):
 )
 def test_a_uri_that_ibid_did_not_give_is_refused(workspace, uri):
     with pytest.raises(IbidError, match=r"not open|names no text"):
-        text_of(workspace({"pay.py": PAY}).engine.workspace, uri)
+        workspace({"pay.py": PAY}).engine.text_of(uri)
 
 
 def test_the_command(shop, monkeypatch, tmp_path):

@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 from support.disk import write
 
 from ibid_server.checking.checker import Checker, check_text
-from ibid_server.checking.passage import Passage
+from ibid_server.corpus.passage import Passage
 from ibid_server.engine import Engine
-from ibid_server.query.query import parse_query
+from ibid_server.query.parsing import parse_query
+from ibid_server.ranking.rank import rank
 
 SHOP = {
     "config.py": 'retry_limit = 5\ntimeout_ms = 3000\nDEFAULT_CURRENCY = "euro"\n',
@@ -50,7 +51,7 @@ def shop(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("IBID_HOME", str(tmp_path_factory.mktemp("home")))
         with Engine([write(tmp_path_factory.mktemp("shop"), SHOP)], flags={"embedder": "none"}) as engine:
-            return engine.retriever()
+            return engine.workspace.view()
 
 
 def place(shop, path):
@@ -160,7 +161,7 @@ def test_a_pronoun_means_the_earlier_subject(shop):
 
 def test_a_model_may_add_no_word_to_what_it_was_given(shop):
     text = "`send_receipt` mails the receipt to the customer securely."
-    given_lines = [Passage.of_row(shop.corpus, hit.row) for hit in shop.search(parse_query(text), 1)]
+    given_lines = [Passage.of_row(shop.corpus, hit.row) for hit in rank(shop, parse_query(text), 1).hits]
     assert judge(shop, text).verdict == "supported"
     claim = Checker(shop, "", given_lines).claim(text)
     assert claim.verdict == "unverified" and '"securely"' in claim.reason
@@ -175,7 +176,7 @@ def test_a_model_may_add_no_word_to_what_it_was_given(shop):
     ],
 )
 def test_a_model_may_not_rearrange_what_it_was_given(shop, text, reason):
-    given_lines = [Passage.of_row(shop.corpus, hit.row) for hit in shop.search(parse_query(text), 1)]
+    given_lines = [Passage.of_row(shop.corpus, hit.row) for hit in rank(shop, parse_query(text), 1).hits]
     claim = Checker(shop, "", given_lines).claim(text)
     assert claim.verdict == "unverified" and reason in claim.reason
 

@@ -72,7 +72,7 @@ def test_a_reindex_reads_every_file_again(tmp_path, watching):
     write(tmp_path, {"pay.py": "def refund(): ...\n"})
 
     def revisions():
-        snapshot = watching.retriever().corpus.snapshot
+        snapshot = watching.workspace.view().corpus.snapshot
         return [file.revision for file, live in zip(snapshot.files, snapshot.live_files, strict=True) if live]
 
     [before] = revisions()

@@ -9,9 +9,7 @@ from support.disk import write
 from support.lsp import ReplyError
 
 from ibid_indexer.share.storage import Storage
-from ibid_server.engine import sharing
-from ibid_server.engine.citations import CitationTracker
-from ibid_server.engine.note_check import check_note
+from ibid_server.engine import withdraw_publication
 from ibid_server.folders import cache_folder, data_folder
 from ibid_server.notes.files import NoteFile
 from ibid_server.sources import Source, attach
@@ -70,21 +68,21 @@ def test_a_note_on_a_document_and_an_extra_source_stays_true(tmp_path, workspace
         "docs/lids.html",
     }
     for cited in answer.citations:
-        now = CitationTracker(ws.engine, [ws.root]).locate(cited.anchor)
+        now = ws.engine.tracker().locate(cited.anchor)
         assert (now.state, now.source, now.uri) == ("current", cited.source, cited.uri)
-    ws.write("note.md", CitationTracker(ws.engine, [ws.root]).note("Teapots?", answer, file))
-    checked = check_note(ws.engine, ws.root, NoteFile.read(str(file)), file, False)
+    ws.write("note.md", ws.engine.tracker().note("Teapots?", answer, file))
+    checked = ws.engine.check_note(NoteFile.read(str(file)), file, False)
     assert (checked.stale, checked.doubts) == ([], [])
     write(vault, {"terms.md": f"Draft.\n\n# Terms\n\n{WARRANTY}\n"})
     ws.engine.update()
-    [fixed] = check_note(ws.engine, ws.root, NoteFile.read(str(file)), file, True).fixed
+    [fixed] = ws.engine.check_note(NoteFile.read(str(file)), file, True).fixed
     assert "is now at vault:terms.md:3-5" in fixed.message
 
 
 def test_remote_text_is_read_from_its_store_and_kept_nowhere(tmp_path, workspace, editor, scripted_ollama):
     store = tmp_path / "store"
-    sharing.publish(
-        workspace({"tax.py": TARIFF}).engine, Storage(str(store)), "customs", False, lambda _: None
+    workspace({"tax.py": TARIFF}).engine.sharing.publish(
+        Storage(str(store)), "customs", False, lambda _: None
     )
     root = write(tmp_path / "shop", {"a.py": "x = 1\n"})
     attach(Source("team", str(store), remote=True))
@@ -112,7 +110,7 @@ def test_remote_text_is_read_from_its_store_and_kept_nowhere(tmp_path, workspace
         for file in one.rglob("*.json")
     ]
     assert "customs/tax.py" in str(kept) and "* 7319" not in str(kept)
-    sharing.withdraw(Storage(str(store)), "customs")
+    withdraw_publication(Storage(str(store)), "customs")
     assert client.request("ibid/locate", {"anchor": cited["anchor"]})["state"] == "gone"
     with pytest.raises(ReplyError, match="no longer published"):
         quoted_by(client, cited)

@@ -1,6 +1,5 @@
 import pytest
 
-from ibid_server.engine import exploring
 from ibid_server.errors import UsageError
 
 
@@ -27,17 +26,17 @@ def edges(diagram):
     ],
 )
 def test_a_word_is_completed(shop, word, first):
-    assert [item.text for item in exploring.complete(shop.engine, word)][: len(first)] == first
+    assert [item.text for item in shop.engine.navigator.complete(word)][: len(first)] == first
 
 
 @pytest.mark.parametrize("word", ["refund", "@zzz", "@.git/", "colour:", "@[(\\"])
 def test_other_words_have_no_completion(shop, word):
-    assert exploring.complete(shop.engine, word) == []
+    assert shop.engine.navigator.complete(word) == []
 
 
 def test_every_completed_filter_finds_something(shop):
     for word in ("path:", "path:docs/", "path:web/", "lang:", "tag:", "kind:"):
-        for item in exploring.complete(shop.engine, word):
+        for item in shop.engine.navigator.complete(word):
             assert shop.search(item.text), item.text
 
 
@@ -45,47 +44,47 @@ def test_symbols_are_found_by_a_part_of_the_name_and_follow_changes(workspace):
     ws = workspace(
         {"a.py": "class Cart:\n    def cart_total(self): ...\n", "tests/b.py": "def cart(): ...\n"}
     )
-    found = exploring.find_symbols(ws.engine, "cart", 5)
+    found = ws.engine.navigator.symbols("cart", 5)
     assert [(one.container, one.name, one.kind, one.line) for one in found] == [
         ("", "Cart", "class", 1),
         ("Cart", "cart_total", "method", 2),
         ("", "cart", "function", 1),
     ]
     ws.write("a.py", "def basket(): ...\n")
-    assert [one.path for one in exploring.find_symbols(ws.engine, "cart", 5)] == ["tests/b.py"]
+    assert [one.path for one in ws.engine.navigator.symbols("cart", 5)] == ["tests/b.py"]
 
 
 def test_starters_name_what_is_central_and_can_be_answered(shop):
-    questions = exploring.starter_questions(shop.engine)
+    questions = shop.engine.navigator.starters()
     assert questions[:2] == ["What does this project do?", "What is `Ledger` responsible for?"]
     assert questions[-1] == "Why did we decide on “Use a table for jobs”?"
     assert {shop.ask(question, generate=False).kind for question in questions} == {"quoted"}
 
 
 def test_connections_show_callers_bases_and_notes(shop):
-    assert edges(exploring.connections_of(shop.engine, "Ledger")) == [
+    assert edges(shop.engine.navigator.connections_of("Ledger")) == [
         "charge_card call Ledger",
         "Ledger base Book",
     ]
-    assert edges(exploring.connections_of(shop.engine, "round_cents")) == [
+    assert edges(shop.engine.navigator.connections_of("round_cents")) == [
         "price_cart call round_cents",
         "Plans mention round_cents",
     ]
 
 
 def test_connections_on_a_plain_word_are_those_of_the_function_around_it(shop):
-    diagram = exploring.connections_at(shop.engine, shop.root / "shop/checkout.py", 10, "    return 1", 6)
+    diagram = shop.engine.navigator.connections_at(shop.root / "shop/checkout.py", 10, "    return 1", 6)
     assert (diagram.nodes[0].name, diagram.nodes[0].label) == ("price_cart", "shop/checkout.py:9-10")
 
 
 def test_an_unknown_symbol_gets_a_suggestion(shop):
     with pytest.raises(UsageError, match="Did you mean `round_cents`"):
-        exploring.connections_of(shop.engine, "round")
+        shop.engine.navigator.connections_of("round")
 
 
 def test_a_local_callable_is_not_taken_for_a_method(workspace):
     ws = workspace({"a.py": "class A:\n    def reply(self): ...\n\ndef serve(reply):\n    reply()\n"})
-    assert exploring.connections_of(ws.engine, "serve").edges == []
+    assert ws.engine.navigator.connections_of("serve").edges == []
 
 
 @pytest.mark.parametrize(
@@ -128,7 +127,7 @@ def test_a_flow_is_found_without_a_name_and_stays_small(workspace):
 
 
 def test_related_passages_are_elsewhere(shop):
-    hits = exploring.related(shop.engine, shop.root / "shop/queue.py", 1, 2).hits
+    hits = shop.engine.navigator.related(shop.root / "shop/queue.py", 1, 2).hits
     assert hits[0].path == "shop/checkout.py"
     assert "docs/adr/0002-tables.md" in [hit.path for hit in hits]
     assert "shop/queue.py" not in [hit.path for hit in hits]

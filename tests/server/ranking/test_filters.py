@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ibid_server.corpus.filters import wants_source
 from ibid_server.errors import UsageError
-from ibid_server.query.filters import KEYS, parse_filter, split_filters
-from ibid_server.query.query import parse_query
-from ibid_server.ranking.filters import wants_source
+from ibid_server.query.filters import KEYS, parse_filter, parse_filters, split_filters
+from ibid_server.query.parsing import parse_query
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,13 @@ def test_filters_that_leave_nothing_say_so(shop):
 
 def test_a_source_that_is_filtered_out_is_not_wanted():
     cases = [[], ["source:a,Team"], ["-source:a"], ["source:a"], ["-source:team"]]
-    assert [wants_source(filters, "team") for filters in cases] == [True, True, True, False, False]
+    assert [wants_source(parse_filters(filters), "team") for filters in cases] == [
+        True,
+        True,
+        True,
+        False,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,13 @@ import pytest
 
 from ibid_server.corpus.decisions import retirement
 from ibid_server.corpus.links import linked_file
-from ibid_server.engine.hovering import linked_note
 
 OLD, NEW = "docs/adr/0001-redis.md", "docs/adr/0002-tables.md"
 PLANS_LINE = "See [[0001-redis|the queue]] and `round_cents`."
 
 
 def file_of(ws, path):
-    corpus = ws.engine.retriever().corpus
+    corpus = ws.engine.workspace.view().corpus
     return corpus, corpus.snapshot.files[corpus.snapshot.find_file(ws.root, path)]
 
 
@@ -105,7 +104,7 @@ def test_hover_in_a_note_shows_the_code(shop):
 
 def test_hover_on_a_wikilink_shows_its_note(shop):
     def note_at(column):
-        return linked_note(shop.engine.workspace, shop.root / "docs/my plans.md", PLANS_LINE, column)
+        return shop.engine.navigator.linked_note(shop.root / "docs/my plans.md", PLANS_LINE, column)
 
     note = note_at(PLANS_LINE.index("queue"))
     assert (note.path, note.opening) == (OLD, "`enqueue_receipt` pushes to Redis, because Redis is fast.")

@@ -69,7 +69,7 @@ def _piped() -> str:
 
 
 def _save(question: str, answer: Answer, file: Path) -> None:
-    from ibid_server.notes import note_text
+    from ibid_server.engine import note_text
 
     try:
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -13,7 +13,7 @@ from ibid_server.cli.terminal import common_options, complain, plain, print_json
 from ibid_server.errors import IbidError
 
 if TYPE_CHECKING:
-    from ibid_server.engine.note_check import CheckedNote
+    from ibid_server.engine import CheckedNote
 
 STANDARD_INPUT = "-"
 PREVIEW_CHARS = 100
@@ -39,18 +39,17 @@ def check(files: tuple[str, ...], strict: bool, fix: bool, root: Path, as_json: 
     """Check the claims and citations in each FILE against the workspace. `-` is standard input."""
     if fix and STANDARD_INPUT in files:
         raise click.UsageError("--fix cannot rewrite standard input. Name a file.")
-    from ibid_server.engine.note_check import check_note
-    from ibid_server.notes.files import MOST_BYTES, NoteFile
+    from ibid_server.engine import MOST_NOTE_BYTES, NoteFile
 
     counts, failed = Counter[str](), False
     with current_engine(root) as engine:
         for name in dict.fromkeys(files):
             try:
                 if name == STANDARD_INPUT:
-                    note = NoteFile.of(name, sys.stdin.buffer.read(MOST_BYTES + 1))
-                    checked = check_note(engine, root, note, None, fix)
+                    note = NoteFile.of(name, sys.stdin.buffer.read(MOST_NOTE_BYTES + 1))
+                    checked = engine.check_note(note, None, fix)
                 else:
-                    checked = check_note(engine, root, NoteFile.read(name), Path(name).resolve(), fix)
+                    checked = engine.check_note(NoteFile.read(name), Path(name).resolve(), fix)
             except IbidError as error:
                 complain(str(error) if name in str(error) else f"{name}: {error}")
                 failed = True

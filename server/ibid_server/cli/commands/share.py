@@ -13,7 +13,7 @@ from ibid_server.cli.terminal import common_options, counted, print_result
 from ibid_server.errors import IbidError, UsageError
 
 if TYPE_CHECKING:
-    from ibid_server.engine.sharing import Published
+    from ibid_server.engine import Published
 
 _store_option = click.option(
     "--option",
@@ -45,11 +45,9 @@ def share() -> None:
 @_uncommitted_option
 def push(url: str, options: Sequence[str], root: Path, as_json: bool, uncommitted: bool) -> None:
     """Add this workspace's vectors to URL, without text or paths."""
-    from ibid_server.engine import sharing
-
     storage = _storage(url, options)
     with engine_with_bar(root) as (engine, on_progress):
-        result = sharing.push(engine, storage, uncommitted, on_progress)
+        result = engine.sharing.push(storage, uncommitted, on_progress)
     line = f"Pushed {counted(result.pushed, 'new vector')} to {storage.url}."
     print_result(result, as_json, line, *_left_out(result.left_out))
 
@@ -59,11 +57,9 @@ def push(url: str, options: Sequence[str], root: Path, as_json: bool, uncommitte
 @click.option("--no-embed", is_flag=True, help="Leave the chunks that URL has no vectors for until later.")
 def pull(url: str, options: Sequence[str], root: Path, as_json: bool, no_embed: bool) -> None:
     """Take the vectors of this workspace's text from URL, and embed the rest."""
-    from ibid_server.engine import sharing
-
     storage = _storage(url, options)
     with engine_with_bar(root) as (engine, on_progress):
-        result = sharing.pull(engine, storage, not no_embed, on_progress)
+        result = engine.sharing.pull(storage, not no_embed, on_progress)
     lines = [f"Pulled {counted(result.pulled, 'vector')} and embedded {result.embedded:,}."]
     if result.refused:
         lines.append(f"Refused {counted(result.refused, 'damaged vector')}.")
@@ -83,11 +79,9 @@ def publish(
 
     It replaces the publication of the same name. Whoever may read URL can read every published file.
     """
-    from ibid_server.engine import sharing
-
     storage = _storage(url, options)
     with engine_with_bar(root) as (engine, on_progress):
-        result = sharing.publish(engine, storage, name, uncommitted, on_progress)
+        result = engine.sharing.publish(storage, name, uncommitted, on_progress)
     print_result(result, as_json, f"Published {_described(result)}.", *_left_out(result.left_out or []))
 
 
@@ -95,9 +89,9 @@ def publish(
 @_on_a_store
 def list_publications(url: str, options: Sequence[str], root: Path, as_json: bool) -> None:
     """List what is published at URL."""
-    from ibid_server.engine import sharing
+    from ibid_server.engine import publications_in
 
-    found = sharing.published(_storage(url, options))
+    found = publications_in(_storage(url, options))
     lines = [f"{one.published_at}  {_described(one)}" for one in found] or ["Nothing is published there."]
     print_result({"publications": found}, as_json, *lines)
 
@@ -107,9 +101,9 @@ def list_publications(url: str, options: Sequence[str], root: Path, as_json: boo
 @click.argument("name")
 def withdraw(url: str, name: str, options: Sequence[str], root: Path, as_json: bool) -> None:
     """Delete the publication NAME from URL."""
-    from ibid_server.engine import sharing
+    from ibid_server.engine import withdraw_publication
 
-    sharing.withdraw(_storage(url, options), name)
+    withdraw_publication(_storage(url, options), name)
     print_result({"withdrawn": name}, as_json, f"Withdrew {name}.")
 
 

@@ -9,7 +9,7 @@ from ibid_indexer.share.options import OPTIONS
 from ibid_server.cli.terminal import common_options, complain, plain, print_json, print_result
 
 if TYPE_CHECKING:
-    from ibid_server.engine.attaching import Attached
+    from ibid_server.engine import Attached
 
 
 @click.group()
@@ -42,9 +42,9 @@ def add(
     name: str, location: str, everywhere: bool, options: dict[str, str], root: Path, as_json: bool
 ) -> None:
     """Attach a notes folder, a sibling repository or a published store as NAME."""
-    from ibid_server.engine.attaching import add_source, list_sources
+    from ibid_server.engine import attach_source, list_sources
 
-    added = add_source([root], name, location, everywhere, options)
+    added = attach_source([root], name, location, everywhere, options)
     scope = added.workspace or "every workspace"
     line = f"Attached {added.location} to {scope}. `source:{name}` searches it alone."
     print_result(list_sources([root]), as_json, line)
@@ -54,7 +54,7 @@ def add(
 @common_options
 def list_(root: Path, as_json: bool) -> None:
     """List this workspace's sources."""
-    from ibid_server.engine.attaching import list_sources
+    from ibid_server.engine import list_sources
 
     found = list_sources([root])
     if as_json:
@@ -71,9 +71,9 @@ def list_(root: Path, as_json: bool) -> None:
 @common_options
 def remove(name: str, root: Path, as_json: bool) -> None:
     """Detach the source NAME. Its files are left alone."""
-    from ibid_server.engine.attaching import list_sources, remove_source
+    from ibid_server.engine import detach_source, list_sources
 
-    removed = remove_source([root], name)
+    removed = detach_source([root], name)
     line = f"Detached {removed.location} from {removed.workspace or 'every workspace'}."
     print_result(list_sources([root]), as_json, line)
 

@@ -20,7 +20,7 @@ Json = dict[str, Any]
 @common_options
 def trace(trace_id: str | None, listing: bool, clear: bool, root: Path, as_json: bool) -> None:
     """Show how an answer came about; without ID, this workspace's last one."""
-    from ibid_server.answering.trace import Traces
+    from ibid_server.engine import Traces
 
     traces = Traces()
     result: object
@@ -40,7 +40,7 @@ def trace(trace_id: str | None, listing: bool, clear: bool, root: Path, as_json:
 
 
 def _report(found: Json) -> Iterator[str]:
-    from ibid_server.answering.trace import WITHHELD, source_label
+    from ibid_server.engine import WITHHELD, source_label
 
     yield f"Trace {found['id']}, {found['askedAt']}, {found['mode']} mode"
     yield f"Question: {found['question']}"
@@ -74,7 +74,7 @@ def _search(search: Json) -> Iterator[str]:
 
 
 def _answer(answer: Json) -> Iterator[str]:
-    from ibid_server.answering.trace import cited_places
+    from ibid_server.engine import cited_places
 
     places = cited_places(answer)
     yield from ["", f"Answer, {answer['kind']}{', from the cache' if answer.get('cached') else ''}:"]

@@ -4,8 +4,7 @@ import asyncio
 from pathlib import Path
 from typing import Any, Literal
 
-from ibid_server.answering.trace import Traces
-from ibid_server.answering.trace_page import trace_page
+from ibid_server.engine import Traces, trace_page
 from ibid_server.errors import UsageError
 from ibid_server.lsp.params import Count, call
 from ibid_server.lsp.session import Session, path_of

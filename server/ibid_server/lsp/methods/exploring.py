@@ -2,8 +2,6 @@
 
 import asyncio
 
-from ibid_server.engine import exploring
-from ibid_server.engine.texts import text_of
 from ibid_server.errors import UsageError
 from ibid_server.limits import DEFAULT_HITS
 from ibid_server.lsp.params import Count
@@ -47,7 +45,7 @@ async def related(
         raise UsageError("`uri` is not a file's. Save the document first.")
     lines, engine = session.selection(uri, *sorted([start_line, end_line])), await session.searchable_engine()
     return await asyncio.to_thread(
-        exploring.related, engine, lines.file, lines.start_line, lines.end_line, limit, lines.text
+        engine.navigator.related, lines.file, lines.start_line, lines.end_line, limit, lines.text
     )
 
 
@@ -63,14 +61,14 @@ async def connections(
     """
     engine = await session.searchable_engine()
     if symbol is not None:
-        return await asyncio.to_thread(exploring.connections_of, engine, symbol)
+        return await asyncio.to_thread(engine.navigator.connections_of, symbol)
     if not uri or line is None:
         raise UsageError(f"`{'line' if uri else 'uri'}` is missing from `params`. Send it, or `symbol`.")
     if (file := path_of(uri)) is None:
         raise UsageError("`uri` is not a file's. Save the document, or send `symbol`.")
     words = await session.line_text(uri, file, line)
     character = Positions(words, "utf-16").characters_in(max(column, 0))
-    return await asyncio.to_thread(exploring.connections_at, engine, file, line, words, character)
+    return await asyncio.to_thread(engine.navigator.connections_at, file, line, words, character)
 
 
 async def complete(session: Session, word: str) -> object:
@@ -81,7 +79,8 @@ async def complete(session: Session, word: str) -> object:
     Result: `{items: {text: string, kind: "file" | "folder" | "symbol" | "filter", detail?: string}[]}`, the
     best first, where `text` replaces the word.
     """
-    return {"items": await asyncio.to_thread(exploring.complete, await session.searchable_engine(), word)}
+    engine = await session.searchable_engine()
+    return {"items": await asyncio.to_thread(engine.navigator.complete, word)}
 
 
 async def starters(session: Session) -> dict[str, list[str]]:
@@ -89,9 +88,8 @@ async def starters(session: Session) -> dict[str, list[str]]:
 
     Result: `{questions: string[]}`
     """
-    return {
-        "questions": await asyncio.to_thread(exploring.starter_questions, await session.searchable_engine())
-    }
+    engine = await session.searchable_engine()
+    return {"questions": await asyncio.to_thread(engine.navigator.starters)}
 
 
 async def text(session: Session, uri: str) -> Text:
@@ -103,4 +101,4 @@ async def text(session: Session, uri: str) -> Text:
 
     Result: `{text: string, language: string}`
     """
-    return await asyncio.to_thread(text_of, (await session.searchable_engine()).workspace, uri)
+    return await asyncio.to_thread((await session.searchable_engine()).text_of, uri)

@@ -6,11 +6,11 @@ from pathlib import PurePosixPath
 from typing import Any, Literal
 from urllib.parse import quote, unquote
 
+from ibid_server.engine import file_name
 from ibid_server.errors import UsageError
 from ibid_server.limits import checked_text
 from ibid_server.lsp.params import call
 from ibid_server.lsp.session import Session, path_of
-from ibid_server.notes import file_name
 from ibid_server.types import Answer, Citation, Claim, Verdict
 
 

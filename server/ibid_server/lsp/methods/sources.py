@@ -3,8 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from ibid_server.engine import attaching
-from ibid_server.engine.attaching import Sources
+from ibid_server.engine import Sources, attach_source, detach_source, list_sources
 from ibid_server.errors import UsageError
 from ibid_server.lsp.session import Session, path_of
 
@@ -15,7 +14,7 @@ async def sources(session: Session) -> Sources:
     Result: `{sources: {name: string, location: string, remote: boolean, everywhere: boolean, missing:
     boolean, options: {[key: string]: string}}[]}`
     """
-    return await asyncio.to_thread(attaching.list_sources, list(session.roots))
+    return await asyncio.to_thread(list_sources, list(session.roots))
 
 
 async def add_source(
@@ -33,7 +32,7 @@ async def add_source(
     Result: as for `ibid/sources`.
     """
     roots = list(session.roots)
-    await asyncio.to_thread(attaching.add_source, roots, name, _location(location), everywhere, options or {})
+    await asyncio.to_thread(attach_source, roots, name, _location(location), everywhere, options or {})
     return await _reopened(session)
 
 
@@ -44,12 +43,12 @@ async def remove_source(session: Session, name: str) -> Sources:
 
     Result: as for `ibid/sources`.
     """
-    await asyncio.to_thread(attaching.remove_source, list(session.roots), name)
+    await asyncio.to_thread(detach_source, list(session.roots), name)
     return await _reopened(session)
 
 
 async def _reopened(session: Session) -> Sources:
-    await asyncio.to_thread((await session.engine()).workspace.refresh)
+    await asyncio.to_thread((await session.engine()).refresh)
     return await sources(session)
 
 

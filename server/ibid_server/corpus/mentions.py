@@ -7,15 +7,12 @@ import numpy as np
 
 from ibid_indexer.history import is_commit
 from ibid_indexer.store.segment import Rows
-from ibid_indexer.terms import terms
 from ibid_indexer.types import File
 from ibid_server.corpus import graph
 from ibid_server.corpus.catalog import Labels
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.symbols import symbols_called
-from ibid_server.query.query import Query
-from ibid_server.ranking import bm25
-from ibid_server.ranking.search import Search, scaled
+from ibid_server.query.parsing import Query
 
 MOST_MENTIONS = 8
 MOST_NAMESAKES = 3
@@ -41,17 +38,6 @@ def mentioned(corpus: Corpus, query: Query) -> list[Mention]:
     """Those that exist. Any other, such as a library's decorator, is an ordinary word."""
     found = (_mention(corpus, word) for word in query.mentions[:MOST_MENTIONS])
     return [mention for mention in found if len(mention.rows)]
-
-
-def best_rows(search: Search, mention: Mention) -> Rows:
-    """A symbol's opening, then what the rest of the question points to, or else the files' beginnings."""
-    snapshot, rows, own = search.corpus.snapshot, mention.rows, set(terms(mention.word))
-    rest = {term: weight for term, weight in search.query.terms.items() if term not in own}
-    worth = scaled(bm25.chunk_scores(search.corpus, rest)[rows]) + search.cosines[rows] * bool(rest)
-    if mention.is_symbol:
-        worth[0] = np.inf
-    order = rows[np.lexsort((rows - snapshot.file_starts[snapshot.file_numbers[rows]], -worth))]
-    return order if search.allowed is None else order[search.allowed[order]]
 
 
 def _mention(corpus: Corpus, word: str) -> Mention:

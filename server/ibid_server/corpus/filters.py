@@ -4,7 +4,7 @@ A file passes if it has one of the values given for each key, and none of the ne
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from pathlib import PurePosixPath
 
@@ -19,53 +19,52 @@ from ibid_server.corpus.catalog import Labels
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.dates import file_days
 from ibid_server.corpus.roles import kind_of
-from ibid_server.errors import UsageError
+from ibid_server.errors import Notice, UsageError
 from ibid_server.query.filters import (
     KINDS,
     Filter,
+    as_written,
     folded,
-    parse_filter,
-    split_filters,
     unknown_value,
 )
-from ibid_server.ranking.retriever import Retriever
 from ibid_server.sources import WORKSPACE, Source
-
-__all__ = ["allowed_files", "known_values", "narrow", "split_filters", "wants_source"]
 
 _OTHER_NAMES = {"c#": "csharp", "golang": "go", "shell": "bash", "word": "docx", "jupyter": "ipynb"}
 _DIALECTS = {"typescript": "tsx", "html": "webpage"}
 
 
-def narrow(retriever: Retriever, filters: Sequence[str], sources: Sequence[Source]) -> None:
-    """Leave the retriever only the rows that pass, or refuse a value that no file has."""
-    corpus, parsed = retriever.corpus, _parsed(filters)
+def filter_notices(
+    corpus: Corpus, filters: Sequence[Filter], sources: Sequence[Source], complete: bool
+) -> Iterator[Notice]:
+    """Refuses a value that no file has, if all the files are known."""
     # A remote source's files, and those that are still being indexed, may have any value.
-    all_seen = retriever.complete and not any(s.remote and wants_source(filters, s.name) for s in sources)
-    allowed = allowed_files(corpus, filters)
-    for one in parsed:
+    all_seen = complete and not any(one.remote and wants_source(filters, one.name) for one in sources)
+    for one in filters:
         if _is_unknown(corpus.snapshot, one, sources):
             message = unknown_value(one.key, one.value, known_values(corpus.snapshot, one.key, sources))
             if all_seen or one.key == "source":
                 raise UsageError(message)
-            retriever.notices.append(message)
-    if not allowed.any():
-        retriever.notices.append(f"No file passes the filters {' '.join(filters)[:200]}.")
-    retriever.allowed = allowed[corpus.snapshot.file_numbers]
+            yield Notice(message)
+    if not allowed_files(corpus, filters).any():
+        yield Notice(f"No file passes the filters {' '.join(as_written(filters))[:200]}.")
 
 
-def allowed_files(corpus: Corpus, filters: Sequence[str]) -> Mask:
-    snapshot, parsed = corpus.snapshot, _parsed(filters)
+def allowed_files(corpus: Corpus, filters: Sequence[Filter]) -> Mask:
+    snapshot = corpus.snapshot
     allowed = snapshot.live_files.copy()
-    for key in {one.key for one in parsed}:
-        wanted = [one.value for one in parsed if one.key == key and not one.negated]
-        unwanted = [one.value for one in parsed if one.key == key and one.negated]
+    for key in {one.key for one in filters}:
+        wanted = [one.value for one in filters if one.key == key and not one.negated]
+        unwanted = [one.value for one in filters if one.key == key and one.negated]
         allowed &= _passing(snapshot, key, wanted, unwanted)
     return allowed
 
 
-def wants_source(filters: Sequence[str], name: str) -> bool:
-    named = [one for one in _parsed(filters) if one.key == "source"]
+def allowed_rows(corpus: Corpus, filters: Sequence[Filter]) -> Mask | None:
+    return allowed_files(corpus, filters)[corpus.snapshot.file_numbers] if filters else None
+
+
+def wants_source(filters: Sequence[Filter], name: str) -> bool:
+    named = [one for one in filters if one.key == "source"]
     wanted = [one.value for one in named if not one.negated] or [name.casefold()]
     return name.casefold() in wanted and Filter("source", name.casefold(), negated=True) not in named
 
@@ -75,10 +74,6 @@ def known_values(snapshot: Snapshot, key: str, sources: Sequence[Source]) -> lis
     if key == "source":
         return [WORKSPACE, *(source.name for source in sources)]
     return list(_LISTED[key].counts(snapshot) if key in _LISTED else KINDS if key == "kind" else ())
-
-
-def _parsed(filters: Sequence[str]) -> list[Filter]:
-    return [one for word in filters for one in parse_filter(word)]
 
 
 def _is_unknown(snapshot: Snapshot, one: Filter, sources: Sequence[Source]) -> bool:

@@ -1,9 +1,9 @@
-"""The little that the checker knows of English, and of how English speaks about code."""
+"""The little that ibid knows of English, and of how English speaks about code."""
 
 from functools import lru_cache
 
 from ibid_indexer.terms import word_terms
-from ibid_server.query.query import STOP_WORDS
+from ibid_server.query.words import STOP_WORDS
 
 
 def stem(word: str) -> str:

@@ -1,21 +1,14 @@
-"""Reads a question: its words, and the names, strings, paths and stack frames in it."""
+"""Reads a question: what it asks for, its words, and the names, strings, paths and stack frames in it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ibid_indexer.terms import terms, word_terms, words
-from ibid_server.query.pasted import own_words
+from ibid_indexer.terms import word_terms, words
+from ibid_server.query.filters import Filter
+from ibid_server.query.intent import Intent, intent_of
+from ibid_server.query.words import STOP_WORDS, content_terms, is_code_shaped, own_words
 
-STOP_WORDS = frozenset(
-    """
-    a about after again also am an and any are as at be because been being between both but by can could
-    did do does doing done during each either for from had has have having he her here him his how i if
-    in into is it its itself me my of on onto or our out please s she should so some such t than that
-    the their them then there these they this those through to too up us very via was we were what whats
-    when where whether which while who whom whose why will with within would you your explain describe
-    tell show
-    """.split()  # noqa: SIM905
-)
 _DOTTED = re.compile(r"[^\W\d]\w*(?:(?:\.|::|->|#)[^\W\d]\w*)*")
 _SEPARATOR = re.compile(r"\.|::|->|#")
 _BACKTICKED = re.compile(r"`+([^`]+)`+")
@@ -26,19 +19,14 @@ _FRAME = re.compile(
 )
 _AT = re.compile(r"(?<!\S)@")
 _MENTIONED = re.compile(r'"([^"\n]+)"|([^\s"(]+?)(?:\(\))?(?:[\'\u2019]s)?[?.,;:!]*(?!\S)')
-_CODE_SHAPED = re.compile(r"_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
 _KINDS = (
     "class|struct|function|method|trait|interface|enum|macro|type|module|decorator|fixture|property|constant"
 )
 _CALLED_A_SYMBOL = re.compile(rf"\b(\w+)(?:'s)? (?:{_KINDS})\b|\b(?:{_KINDS}) (\w+)")
-_WHOLES = "project repo repository codebase workspace library app application package program tool"
-# "The repository" and "Repository" may well be a class.
-_THE_WHOLE = re.compile(
-    rf"\b([Tt]his|[Oo]ur|[Mm]y) ({_WHOLES.replace(' ', '|')})\b"
-    r"|\bthe (project|repo|codebase)\b|\b[Oo]verview\b"
-)
-_OVERVIEW_WORDS = (
-    f"{_WHOLES} overview code purpose work summary summarize summarise give brief short main all used"
+_IN_A_CALL = re.compile(
+    r"\b(?:(?:who|what) (?:calls|invokes)|(?:callers?|call sites) of) (?P<callee>\w+)(?![\w ]*\w)"
+    r"|\b(?:when|where|is|does) (?P<called>\w+) (?:(?:is |gets? )?(?:called|invoked)\b|call\W*$)",
+    re.IGNORECASE,
 )
 
 
@@ -58,6 +46,10 @@ class Query:
     terms: dict[str, float]
     """Each term with its weight."""
     names: tuple[Name, ...] = ()
+    called: frozenset[str] = frozenset()
+    """The plain words that the wording shows to be functions, as `refund` in "who calls refund?"."""
+    intent: Intent = Intent.NONE
+    filters: tuple[Filter, ...] = ()
     phrases: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     frames: tuple[tuple[str, int], ...] = ()
@@ -72,33 +64,21 @@ class Query:
         return f"{self.text} {self.background}".rstrip()
 
 
-def parse_query(text: str) -> Query:
+def parse_query(text: str, filters: Sequence[Filter] = ()) -> Query:
     return Query(
         text=text,
         terms=dict.fromkeys(
             content_terms(text) or (term for word in words(text) for term in word_terms(word)), 1.0
         ),
         names=_names(text),
+        called=frozenset(found["callee"] or found["called"] for found in _IN_A_CALL.finditer(text)),
+        intent=intent_of(text),
+        filters=tuple(filters),
         phrases=tuple(dict.fromkeys("".join(groups) for groups in _QUOTED.findall(text))),
         paths=tuple(dict.fromkeys(path.replace("\\", "/") for path in _PATH.findall(text))),
         frames=_frames(text),
         mentions=_mentions(text),
     )
-
-
-def content_terms(text: str) -> list[str]:
-    return [term for word in words(text) if word.lower() not in STOP_WORDS for term in word_terms(word)]
-
-
-def asks_for_overview(query: Query) -> bool:
-    """As in "what does this project do?", which has no word that the answer would hold."""
-    return bool(_THE_WHOLE.search(query.text)) and set(content_terms(query.text)) <= set(
-        terms(_OVERVIEW_WORDS)
-    )
-
-
-def is_code_shaped(word: str) -> bool:
-    return bool(_CODE_SHAPED.search(word))
 
 
 def _names(text: str) -> tuple[Name, ...]:

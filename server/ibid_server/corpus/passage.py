@@ -1,13 +1,12 @@
-"""Some consecutive lines of a file, and the citations made of them."""
+"""Some consecutive lines of a file."""
 
 from dataclasses import dataclass, field, replace
 
 from ibid_indexer.types import File
-from ibid_server.anchors import make_anchor
 from ibid_server.corpus.corpus import Corpus, symbol_of
 from ibid_server.corpus.decisions import retirement
 from ibid_server.corpus.spans import span
-from ibid_server.types import Citation, Span
+from ibid_server.types import Span
 
 
 @dataclass(frozen=True)
@@ -37,41 +36,19 @@ class Passage:
     def span(self) -> Span:
         return span(self.file, self.start_line, self.end_line)
 
+    def overlaps(self, other: "Passage") -> bool:
+        same_file = (self.file.root, self.file.path) == (other.file.root, other.file.path)
+        return same_file and self.start_line <= other.end_line and other.start_line <= self.end_line
+
+    def rows_in(self, corpus: Corpus) -> range:
+        number = corpus.snapshot.find_file(self.file.root, self.file.path)
+        if number is None:
+            return range(0)
+        return range(corpus.row_at(number, self.start_line), corpus.row_at(number, self.end_line) + 1)
+
     def part(self, start: int, stop: int) -> "Passage":
         """The lines from one offset up to another, less the blank ones at either end."""
         filled = [offset for offset in range(start, stop) if self.lines[offset].strip()] or [start]
         return replace(
             self, start_line=self.start_line + filled[0], lines=self.lines[filled[0] : filled[-1] + 1]
         )
-
-
-class Citations:
-    """Numbers passages from 1, and gives the same lines the same number."""
-
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
-        self._made: dict[Passage, Citation] = {}
-
-    def cite(self, passage: Passage) -> Citation:
-        if passage not in self._made:
-            self._made[passage] = Citation(
-                **vars(passage.span),
-                id=len(self._made) + 1,
-                quote=passage.text,
-                anchor=make_anchor(
-                    self._corpus.snapshot,
-                    passage.file.root,
-                    passage.file.path,
-                    passage.start_line,
-                    passage.lines,
-                ),
-                symbol=passage.symbol,
-                retirement=retirement(self._corpus, passage.file),
-            )
-        return self._made[passage]
-
-    def passages(self) -> list[Passage]:
-        return list(self._made)
-
-    def all(self) -> list[Citation]:
-        return list(self._made.values())

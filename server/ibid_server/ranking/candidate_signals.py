@@ -1,4 +1,4 @@
-"""The signals that read a chunk, and so score only the candidates. Their weights are in ranking.py."""
+"""The signals that read a chunk, and so score only the candidates. Their weights are in scoring.py."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from ibid_indexer.terms import Memo, tokens, word_terms, words
 from ibid_indexer.types import File
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import Role
-from ibid_server.query.query import STOP_WORDS
+from ibid_server.query.words import STOP_WORDS
 from ibid_server.ranking.search import Search
 
 # Of a name's worth, this much is for being wholly in the question, and the rest for being much of it.

@@ -1,0 +1,132 @@
+"""Ways into the workspace other than a question: hovers, completions, symbols and related passages."""
+
+import heapq
+from dataclasses import replace
+from pathlib import Path
+from textwrap import dedent
+
+from ibid_server.answering.cache import Explanations
+from ibid_server.corpus import graph
+from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.links import linked_file, wikilink_at
+from ibid_server.corpus.roles import is_note
+from ibid_server.corpus.symbols import Symbol, symbols_called
+from ibid_server.engine.context import selected_passage
+from ibid_server.engine.workspace import Workspace
+from ibid_server.errors import UsageError
+from ibid_server.limits import DEFAULT_HITS
+from ibid_server.navigation.cards import card_for, symbols_at, word_at
+from ibid_server.navigation.completion import completions
+from ibid_server.navigation.diagrams import neighbourhood
+from ibid_server.navigation.note_links import preview
+from ibid_server.navigation.outline import found_symbol, symbols_like
+from ibid_server.navigation.starters import starters
+from ibid_server.query.parsing import Query, parse_query
+from ibid_server.ranking.rank import search
+from ibid_server.types import Completion, Diagram, Found, FoundSymbol, NoteLink, Selection, SymbolCard
+
+SECONDS_WHILE_TYPING = 0.02
+RELATED_CHARS = 2000
+RELATED_TERMS = 24
+CODE_LINES = 12
+CODE_COLUMNS = 160
+
+
+class Navigator:
+    """A column counts characters from 0, in a `line_text` that may be unsaved."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def line_of(self, file: Path, line: int) -> str:
+        """A line as the index has it; empty when it has none."""
+        corpus = self._at_hand()
+        number = self._workspace.number_of(file, corpus)
+        return "" if number is None else "".join(corpus.snapshot.lines(number)[line - 1 : line])
+
+    def describe(self, file: Path, line: int, line_text: str, column: int) -> SymbolCard | None:
+        if word_at(line_text, column) is None:
+            return None
+        corpus = self._at_hand()
+        if not (symbols := self._symbols_under(corpus, file, line, line_text, column)):
+            return None
+        best = symbols[0].definition
+        lines = corpus.snapshot.lines(int(corpus.snapshot.file_numbers[symbols[0].row]))
+        explanations = Explanations(self._workspace.index_folder())
+        return replace(
+            card_for(corpus, symbols, self._workspace.number_of(file, corpus)),
+            explanation=explanations.get(lines[best.start_line - 1 : best.end_line]),
+            code=_opening(lines[best.line - 1 : best.end_line]) if is_note(file.name) else None,
+        )
+
+    def linked_note(self, file: Path, line_text: str, column: int) -> NoteLink | None:
+        """The note that the wikilink at a column leads to."""
+        if not is_note(file.name) or (link := wikilink_at(line_text, column)) is None:
+            return None
+        corpus = self._at_hand()
+        if (origin := self._workspace.number_of(file, corpus)) is None:
+            return None
+        number = linked_file(corpus, corpus.snapshot.files[origin], link[0]) if link[0] else origin
+        return None if number is None else preview(corpus, number, link[1])
+
+    def complete(self, word: str) -> list[Completion]:
+        return completions(self._at_hand(), word, self._workspace.sources)
+
+    def starters(self) -> list[str]:
+        return starters(self._workspace.view().corpus)
+
+    def symbols(self, query: str, limit: int) -> list[FoundSymbol]:
+        """By `name` or `Owner.name`, or a part of the name, the best first."""
+        return list(map(found_symbol, symbols_like(self._at_hand(), query, limit))) if query.strip() else []
+
+    def connections_of(self, name: str) -> Diagram:
+        corpus = self._workspace.view().corpus
+        name = name.strip().removeprefix("@").removesuffix("()")
+        if symbols := symbols_called(corpus, name):
+            return neighbourhood(corpus, symbols[0])
+        similar = [f"`{symbol.qualified_name}`" for symbol in symbols_like(corpus, name, 3)] if name else []
+        cure = f"Did you mean {' or '.join(similar)}?" if similar else "Name a function or a class."
+        raise UsageError(f"This workspace defines no symbol `{name[:100]}`. {cure}")
+
+    def connections_at(self, file: Path, line: int, line_text: str, column: int) -> Diagram:
+        """Of the symbol at a column, or else of the definition around the line."""
+        corpus = self._workspace.view().corpus
+        if symbols := self._symbols_under(corpus, file, line, line_text, column):
+            return neighbourhood(corpus, symbols[0])
+        number = self._workspace.number_of(file, corpus)
+        if number is not None and (around := graph.holder(corpus, corpus.row_at(number, line), line)):
+            return neighbourhood(corpus, around)
+        raise UsageError("No symbol of this workspace is there. Put the cursor on a function or a class.")
+
+    def related(
+        self, file: Path, start_line: int, end_line: int, limit: int = DEFAULT_HITS, text: str | None = None
+    ) -> Found:
+        """Passages elsewhere that are like some lines. `text` is the editor's own, which may be unsaved."""
+        view = self._workspace.view()
+        selection = Selection(file, start_line, end_line, text, whole_lines=text is not None)
+        passage, elsewhere = selected_passage(self._workspace, view.corpus, selection), view.searched.copy()
+        elsewhere[passage.rows_in(view.corpus)] = False
+        query = _likeness(view.corpus, passage.text[:RELATED_CHARS], passage.symbol or "")
+        return search(view.within(elsewhere), query, limit)
+
+    def _at_hand(self) -> Corpus:
+        return self._workspace.corpus_so_far(SECONDS_WHILE_TYPING)
+
+    def _symbols_under(
+        self, corpus: Corpus, file: Path, line: int, line_text: str, column: int
+    ) -> list[Symbol]:
+        word, place = word_at(line_text, column), self._workspace.locate(file)
+        return symbols_at(corpus, corpus.snapshot.find_file(*place), line, word) if word and place else []
+
+
+def _likeness(corpus: Corpus, text: str, symbol: str) -> Query:
+    """The rarest words of a text. It is background, so that nothing in it is read as a question."""
+    whole, own = parse_query(text), parse_query(symbol.rpartition(".")[2]).terms
+    rarest = heapq.nlargest(RELATED_TERMS, whole.terms, key=corpus.rarity)
+    names = tuple(replace(name, certainty=name.certainty / 2) for name in whole.names[: 2 * RELATED_TERMS])
+    return Query("", dict.fromkeys(rarest, 1.0) | dict.fromkeys(own, 2.0), names, background=text)
+
+
+def _opening(code: list[str]) -> str:
+    shown = dedent("\n".join(line[:CODE_COLUMNS] for line in code[:CODE_LINES])).rstrip()
+    return f"{shown}\n..." if len(code) > CODE_LINES else shown

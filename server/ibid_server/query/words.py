@@ -1,0 +1,43 @@
+"""Tells a question's words apart: those with content, those of code, and those that are pasted in."""
+
+import re
+
+from ibid_indexer.terms import word_terms, words
+
+STOP_WORDS = frozenset(
+    """
+    a about after again also am an and any are as at be because been being between both but by can could
+    did do does doing done during each either for from had has have having he her here him his how i if
+    in into is it its itself me my of on onto or our out please s she should so some such t than that
+    the their them then there these they this those through to too up us very via was we were what whats
+    when where whether which while who whom whose why will with within would you your explain describe
+    tell show
+    """.split()  # noqa: SIM905
+)
+_CODE_SHAPED = re.compile(r"_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
+_ENCLOSED = (
+    r"(?s:```.*?(?:```|\Z))|`[^`\n]+`",
+    r"\"[^\"\n]*\"|“[^“”\n]*”|(?<!\w)'[^'\n]*'(?!\w)",
+    r"\([^()]*\)|\{[^{}]*\}|\[[^][]*\]",
+)
+_PASTED_LINES = (
+    r"^(?:\t| {2}|>).*",
+    r"^.{0,200}?(?:(?:Error|Exception|Warning|\berror|\bwarning|\bpanic|\bfatal):|\b(?:ERROR|WARN|INFO)\b).*",
+    r"^@.*(?=\n\s*(?:@|(?:async|def|class|export|public|private|protected|fun|func|void)\b))",
+)
+_IN_ONE_LINE = re.compile("|".join(_ENCLOSED))
+_IN_SEVERAL = re.compile("|".join([*_PASTED_LINES, *_ENCLOSED]), re.MULTILINE)
+
+
+def content_terms(text: str) -> list[str]:
+    return [term for word in words(text) if word.lower() not in STOP_WORDS for term in word_terms(word)]
+
+
+def is_code_shaped(word: str) -> bool:
+    return bool(_CODE_SHAPED.search(word))
+
+
+def own_words(text: str) -> str:
+    """The text, of the same length, with all that is pasted or quoted blotted out."""
+    pattern = _IN_SEVERAL if "\n" in text else _IN_ONE_LINE
+    return pattern.sub(lambda pasted: "\0" * len(pasted[0]), text)
