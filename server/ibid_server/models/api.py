@@ -74,7 +74,7 @@ class Server:
 
     def embed(self, model: str, texts: list[str]) -> Sequence[Sequence[float]]:
         with self._client(PATIENT) as client:
-            return client.embed(model, [_encodable(text) for text in texts]).embeddings
+            return client.embed(model, [text.encode(errors="replace").decode() for text in texts]).embeddings
 
     def load(self, model: str, context_tokens: int) -> None:
         with self._client(PATIENT) as client:
@@ -220,7 +220,7 @@ class Server:
                 f"The server at {self.address} does not reply like Ollama (HTTP {status}). "
                 "Check OLLAMA_HOST.",
                 "bad-host",
-            )
+            ) from None
         return value
 
     def _refusal(self, reason: str, status: int | None = None) -> RefusedError:
@@ -238,10 +238,6 @@ def _package() -> ModuleType:
     with suppress(ImportError, ValueError, OSError, httpx.InvalidURL):
         import_module("ollama")
     return import_module("ollama._client")
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def _encoded(body: Json | None) -> bytes | None:

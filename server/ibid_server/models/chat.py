@@ -69,9 +69,8 @@ class ChatModel:
 
     async def warm(self, messages: Sequence[Message]) -> None:
         """Loads the model and has it read `messages`, so that a prompt that starts alike is quicker."""
-        async with aclosing(self._events(messages, 1)) as events:
-            async for _ in events:
-                pass
+        async for _ in self._events(messages, 1):
+            pass
 
     async def _events(self, messages: Sequence[Message], max_tokens: int) -> AsyncGenerator[Json, None]:
         prompt = "".join(message["role"] + message["content"] for message in messages)

@@ -43,8 +43,10 @@ class Repository:
             note_download(self.name)
         with _explained(self.name):
             paths = {file: self._download(file, progress) for file in self.files}
-            send = _upload_converted if _is_smollm2(self.name) else _upload_all
-            digests = send(server, paths, progress)
+            if _is_smollm2(self.name):
+                digests = _upload_converted(server, paths, progress)
+            else:
+                digests = {file: _upload(server, path, progress) for file, path in paths.items()}
             chat_format = _chat_format(paths)
 
         def report(done: int, total: int | None) -> None:
@@ -96,10 +98,6 @@ def _is_smollm2(repo: str) -> bool:
 class _Quiet(tqdm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **{**options, "disable": True})
-
-
-def _upload_all(server: Server, paths: dict[str, Path], progress: Progress) -> dict[str, str]:
-    return {file: _upload(server, path, progress) for file, path in paths.items()}
 
 
 def _upload_converted(server: Server, paths: dict[str, Path], progress: Progress) -> dict[str, str]:

@@ -195,7 +195,7 @@ class Setup:
         kind, _, name = self._settings.embedder.partition(":")
         if kind == "ollama" and (not server or _lacks(lambda: embedding_model(server, self._settings, name))):
             yield self._pull_step(name)
-        elif kind == "minilm" and not _has_minilm():
+        elif kind == "minilm" and _lacks(lambda: MiniLM(download=False).embed_query("x"), IbidError):
             yield Step("Fetch the embedder, MiniLM", lambda _: MiniLM().embed_query("x"), MINILM_BYTES)
 
     def _model_in_use(self) -> str | None:
@@ -209,20 +209,12 @@ def _numbers(version: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall("[0-9]{1,9}", version)[:3]))
 
 
-def _lacks(find: Callable[[], object]) -> bool:
+def _lacks(find: Callable[[], object], sign: type[IbidError] = MissingModelError) -> bool:
     try:
         find()
-    except MissingModelError:
+    except sign:
         return True
     return False
-
-
-def _has_minilm() -> bool:
-    try:
-        MiniLM(download=False).embed_query("x")
-    except IbidError:
-        return False
-    return True
 
 
 @contextmanager
