@@ -35,6 +35,10 @@ def command_results(user):
         found[f"ibid {command}"].update(fields(result, whole))
 
     call("index")
+    call("doctor")
+    call("setup")
+    call("setup --stop")
+    user.without_vectors()
     call("status")
     for query, only in ONE_OF_EACH_KIND:
         call("search", query, only, "--limit", 3, whole=True)
@@ -45,9 +49,6 @@ def command_results(user):
     call("why", "pay.py:9-10")
     call("ask", "Who calls refund?", "--no-generate")
     call("eval", user.root / "questions.csv", "-k", 5, "--against", "embedder=none")
-    call("doctor")
-    call("setup")
-    call("setup --stop")
 
     note = user.root / "notes" / "refund.md"
     note.write_text(f"{note.read_text('utf-8')}\n{CLAIMS}", "utf-8")
@@ -55,6 +56,7 @@ def command_results(user):
     call("check", note)
     call("check --fix", note)
 
+    user.monkeypatch.delenv("IBID_EMBEDDER")
     store = user.place / "new-store"
     call("share push", store, "--uncommitted")
     call("share pull", store, "--no-embed")
@@ -71,6 +73,7 @@ def command_results(user):
 
 
 def lsp_results(user):
+    user.without_vectors()
     found, pay = defaultdict(set), user.root / "pay.py"
     document, lines = {"uri": pay.as_uri()}, {"uri": pay.as_uri(), "startLine": 4, "endLine": 6}
 
@@ -170,7 +173,8 @@ def lsp_results(user):
         call_own("ibid/addSource", name="team", location=store, everywhere=True, options={"timeout": "60"})
         call_own("ibid/pause", paused=False)
         # While the index is being rebuilt, what it has skipped so far is a matter of timing.
-        found["ibid/reindex"].update(fields({**editor.request("ibid/reindex", {}), "skipped": []}))
+        rebuilding = fields(editor.request("ibid/reindex", {}))
+        found["ibid/reindex"].update(fact for fact in rebuilding if ".skipped[]" not in fact)
         editor.request("shutdown")
 
     with user.editor(options={"clientCommands": True, "briefHover": True}) as editor:
@@ -179,6 +183,7 @@ def lsp_results(user):
 
 
 def mcp_results(user):
+    user.without_vectors()
     found = defaultdict(set)
 
     async def session():
@@ -190,6 +195,8 @@ def mcp_results(user):
             async def call(tool, whole=False, **arguments):
                 result = await client.call_tool(tool, arguments)
                 assert not result.is_error, result.content
+                # A tool leaves `notices` out when there are none, so only its schema can vouch for them.
+                result.structured_content.pop("notices", None)
                 found[f"{tool} result"].update(fields(result.structured_content, whole))
 
             for tool in (await client.list_tools()).tools:

@@ -17,8 +17,8 @@ def seen(user):
 
 
 @pytest.fixture
-def no_vectors(monkeypatch):
-    monkeypatch.setenv("IBID_EMBEDDER", "none")
+def no_vectors(user):
+    user.without_vectors()
 
 
 def places(found):
@@ -37,7 +37,7 @@ def test_both_files_of_settings_apply(user, no_vectors):
     assert not user.json("search", "marmalade", "--path", "drafts/")["hits"]
 
 
-def test_sources_are_attached_and_searched(user, seen):
+def test_sources_are_attached_and_searched(user, seen, no_vectors):
     for then, now in zip(seen["sources"]["sources"], user.json("source", "list")["sources"], strict=True):
         assert now.items() >= then.items()
     [hit] = user.json("search", "teapots", "--source", "vault")["hits"]
@@ -84,7 +84,7 @@ def test_traces_are_shown_with_the_signals_that_they_name(user, no_vectors):
                     assert f"{name.replace('_', ' ')} {value:.2f}" in page
 
 
-def test_the_model_is_not_given_a_prompt_whose_answer_is_cached(user, seen):
+def test_the_model_is_not_given_a_prompt_whose_answer_is_cached(user, seen, no_vectors):
     user.run("source", "remove", "team")
     answer, then = user.json(*CACHED_QUESTION), seen["cachedAnswer"]
     if answer["cached"]:

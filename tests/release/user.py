@@ -63,6 +63,10 @@ class User:
         (self.home / "indexes" / "shop").rename(self.index)
         replace_in_texts(self.place, self.placeholders)
 
+    def without_vectors(self):
+        """Each command is then spared loading the embedder."""
+        self.monkeypatch.setenv("IBID_EMBEDDER", "none")
+
     def install_ollama(self):
         program = self.place / "bin" / "ollama"
         program.parent.mkdir()
