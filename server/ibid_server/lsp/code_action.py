@@ -2,17 +2,14 @@
 
 import asyncio
 import textwrap
-from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
+from ibid_server.engine import CitationTracker
 from ibid_server.errors import IbidError
 from ibid_server.lsp.client import Client
 from ibid_server.lsp.diagnostics import SOURCE, OpenNote, open_notes
 from ibid_server.lsp.session import Session, path_of
-
-if TYPE_CHECKING:
-    from ibid_server.engine import CitationTracker
 
 OPTIONS = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
 MOST_ERRORS = 3
@@ -73,7 +70,7 @@ async def _quick_fixes(session: Session, params: types.CodeActionParams) -> list
         return []  # The status says what is wrong; an error for every move of the cursor would not help.
 
 
-def _fixes(tracker: "CitationTracker", note: OpenNote, within: types.Range) -> list[types.CodeAction]:
+def _fixes(tracker: CitationTracker, note: OpenNote, within: types.Range) -> list[types.CodeAction]:
     review, actions = tracker.review(note.file), []
     for stale, diagnostic in note.stale(tracker, within):
         if stale.now and (text := review.mended(stale)):

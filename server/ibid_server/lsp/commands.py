@@ -7,21 +7,19 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lsprotocol import types
 
 from ibid_server.errors import UsageError
 from ibid_server.limits import DEFAULT_HITS
 from ibid_server.lsp import hover
+from ibid_server.lsp.page_text import Page
 from ibid_server.lsp.pages import Pages
 from ibid_server.lsp.params import Count, call
 from ibid_server.lsp.progress import answer_progress
 from ibid_server.lsp.session import Session, path_of
 from ibid_server.types import AskMode, Question, Selection, SymbolCard
-
-if TYPE_CHECKING:
-    from ibid_server.lsp.page_text import Page
 
 MOST_MESSAGE_CHARS = 2000
 AROUND_AN_ERROR = 3
@@ -30,7 +28,7 @@ Written = tuple[Path, str]
 
 async def ask(
     session: Session,
-    page: "Page",
+    page: Page,
     question: str,
     mode: AskMode = "quick",
     uri: str = "",
@@ -49,13 +47,13 @@ async def ask(
     )
 
 
-async def search(_session: Session, page: "Page", query: str) -> Written:
+async def search(_session: Session, page: Page, query: str) -> Written:
     """`string | {query: string}`: lists the passages that match."""
     return await asyncio.to_thread(lambda: page.of_hits(query, page.engine.search(query)))
 
 
 async def explain(
-    session: Session, page: "Page", uri: str, start_line: Count, end_line: Count, character: int | None = None
+    session: Session, page: Page, uri: str, start_line: Count, end_line: Count, character: int | None = None
 ) -> Written:
     """`{uri: string, startLine: number, endLine: number, character?: number}`: explains the lines, or the
     symbol at an LSP column of the first."""
@@ -70,7 +68,7 @@ async def explain(
 
 
 async def explain_error(
-    session: Session, page: "Page", uri: str, start_line: Count, end_line: Count, message: str
+    session: Session, page: Page, uri: str, start_line: Count, end_line: Count, message: str
 ) -> Written:
     """`{uri: string, startLine: number, endLine: number, message: string}`: explains an error there."""
     text = f"Explain this error: {message[:MOST_MESSAGE_CHARS]}"
@@ -78,23 +76,18 @@ async def explain_error(
     return await _answer(session, page, Question(text, selection=lines))
 
 
-async def why(session: Session, page: "Page", uri: str, start_line: Count, end_line: Count) -> Written:
+async def why(session: Session, page: Page, uri: str, start_line: Count, end_line: Count) -> Written:
     """`{uri: string, startLine: number, endLine: number}`: answers from the lines' commits and notes."""
     lines = _lines(session, uri, start_line, end_line)
     return await _answer(session, page, Question("Why is this here?", selection=lines, why=True))
 
 
-async def related(session: Session, page: "Page", uri: str, start_line: Count, end_line: Count) -> Written:
+async def related(session: Session, page: Page, uri: str, start_line: Count, end_line: Count) -> Written:
     """`{uri: string, startLine: number, endLine: number}`: lists passages that are like the lines."""
     lines = _lines(session, uri, start_line, end_line)
-
-    def write() -> Written:
-        found = page.engine.navigator.related(
-            lines.file, lines.start_line, lines.end_line, DEFAULT_HITS, lines.text
-        )
-        return page.of_hits(f"Related to {lines.file.name}:{lines.start_line}", found)
-
-    return await asyncio.to_thread(write)
+    place = lines.file, lines.start_line, lines.end_line
+    found = await session.run(lambda engine: engine.navigator.related(*place, DEFAULT_HITS, lines.text))
+    return await asyncio.to_thread(page.of_hits, f"Related to {lines.file.name}:{lines.start_line}", found)
 
 
 COMMANDS: dict[str, Callable[..., Awaitable[Written]]] = {
@@ -107,14 +100,8 @@ COMMANDS: dict[str, Callable[..., Awaitable[Written]]] = {
 }
 
 
-async def execute(name: str, pages: Pages, session: Session, arguments: tuple[Any, ...]) -> dict[str, str]:
-    def new_page() -> "Page":
-        from ibid_server.lsp.page_text import Page
-
-        return Page(engine, pages)
-
-    engine = await session.searchable_engine()
-    page = await asyncio.to_thread(new_page)
+async def execute(name: str, pages: Pages, session: Session, *arguments: object) -> dict[str, str]:
+    page = Page(await session.searchable_engine(), pages)
     file, text = await call(COMMANDS[name], _fields(name, arguments), "arguments", session, page)
     await pages.show(session, file)
     return {"uri": file.as_uri(), "markdown": text}
@@ -135,7 +122,7 @@ def _lines(session: Session, uri: str, start: int, end: int, margin: int = 0) ->
     return replace(lines, end_line=min(lines.end_line, lines.document.count("\n") + 1))
 
 
-async def _answer(session: Session, page: "Page", question: Question) -> Written:
+async def _answer(session: Session, page: Page, question: Question) -> Written:
     async with answer_progress(session) as report:
         answer = await page.engine.ask(question, report)
     return await asyncio.to_thread(page.of_answer, question.text, answer)

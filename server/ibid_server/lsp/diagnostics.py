@@ -4,16 +4,13 @@ import asyncio
 import logging
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
+from ibid_server.engine import CitationTracker, Stale, find_links
 from ibid_server.errors import IbidError
 from ibid_server.lsp.positions import Positions
 from ibid_server.lsp.session import Session, path_of
-
-if TYPE_CHECKING:
-    from ibid_server.engine import CitationTracker, Stale
 
 log = logging.getLogger(__name__)
 
@@ -33,10 +30,8 @@ class OpenNote:
     encoding: types.PositionEncodingKind | str | None
 
     def stale(
-        self, tracker: "CitationTracker", within: types.Range | None = None
-    ) -> list[tuple["Stale", types.Diagnostic]]:
-        from ibid_server.engine import find_links
-
+        self, tracker: CitationTracker, within: types.Range | None = None
+    ) -> list[tuple[Stale, types.Diagnostic]]:
         positions, review = Positions(self.text, self.encoding), tracker.review(self.file)
         # A link without lines may be meant for a site generator, and is no citation.
         cited = [link for link in find_links(self.text) if link.anchor or link.lines]
@@ -98,7 +93,7 @@ class Publisher:
             self._session.text_document_publish_diagnostics(params)
 
 
-def _diagnostic(stale: "Stale", place: types.Range) -> types.Diagnostic:
+def _diagnostic(stale: Stale, place: types.Range) -> types.Diagnostic:
     severity = (
         types.DiagnosticSeverity.Information if stale.state == "moved" else types.DiagnosticSeverity.Warning
     )

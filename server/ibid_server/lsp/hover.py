@@ -2,22 +2,18 @@
 
 import asyncio
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from lsprotocol import types
 
+from ibid_indexer.types import Progress
+from ibid_server.engine import Engine
 from ibid_server.errors import IbidError
 from ibid_server.lsp.client import Client
 from ibid_server.lsp.hover_text import HoverText, MarkdownHover
 from ibid_server.lsp.positions import Positions
 from ibid_server.lsp.session import Session, path_of
 from ibid_server.types import NoteLink, SymbolCard
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from ibid_indexer.types import Progress
-    from ibid_server.engine import Engine
 
 
 async def hover(client: Client, session: Session, params: types.HoverParams) -> types.Hover | None:
@@ -40,13 +36,13 @@ async def hover(client: Client, session: Session, params: types.HoverParams) -> 
     return types.Hover(types.MarkupContent(kind, value))
 
 
-def _still_reading(step: "Progress") -> types.Hover:
+def _still_reading(step: Progress) -> types.Hover:
     text = f"ibid has read {step.done:,} of {step.total:,} files so far."
     return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, text))
 
 
 async def look_up(
-    session: Session, engine: "Engine", uri: str, position: types.Position
+    session: Session, engine: Engine, uri: str, position: types.Position
 ) -> SymbolCard | NoteLink | None:
     line = position.line + 1
     if (file := path_of(uri)) is None:
@@ -56,7 +52,7 @@ async def look_up(
     return await asyncio.to_thread(_at, engine, file, line, text, column)
 
 
-def _at(engine: "Engine", file: "Path", line: int, text: str, column: int) -> SymbolCard | NoteLink | None:
+def _at(engine: Engine, file: Path, line: int, text: str, column: int) -> SymbolCard | NoteLink | None:
     return engine.navigator.linked_note(file, text, column) or engine.describe(file, line, text, column)
 
 

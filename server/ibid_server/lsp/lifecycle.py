@@ -2,16 +2,14 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lsprotocol import types
 
+from ibid_server.engine import Engine
 from ibid_server.lsp.diagnostics import Publisher
 from ibid_server.lsp.progress import IndexReporter
 from ibid_server.lsp.session import Session, path_of
-
-if TYPE_CHECKING:
-    from ibid_server.engine import Engine
 
 # Requests wait in threads for the first index, and must leave one free for `ibid/status`.
 THREADS = 64
@@ -30,21 +28,14 @@ def initialize(session: Session, params: types.InitializeParams) -> None:
     session.starting = asyncio.create_task(_start(session))
 
 
-async def _start(session: Session) -> "Engine":
-    """The engine's imports take a while, so they run in a thread beside the first messages."""
-
-    def load() -> "Engine":
-        from ibid_server.engine import Engine
-
-        return Engine(session.roots, on_change=on_change)
-
+async def _start(session: Session) -> Engine:
     def on_change() -> None:
         for event in (session.changed, session.citations_changed):
             if not event.is_set():
                 loop.call_soon_threadsafe(event.set)
 
     loop = asyncio.get_running_loop()
-    engine = await asyncio.to_thread(load)
+    engine = await asyncio.to_thread(Engine, session.roots, on_change=on_change)
     await _configure(session, engine)
     return engine
 
@@ -91,7 +82,7 @@ async def did_save(session: Session, params: types.DidSaveTextDocumentParams) ->
         (await session.engine()).saved(file)
 
 
-async def _configure(session: Session, engine: "Engine") -> None:
+async def _configure(session: Session, engine: Engine) -> None:
     engine.configure(session.roots, session.editor_settings)
     await asyncio.to_thread(engine.status)
 

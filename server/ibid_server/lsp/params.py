@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import is_dataclass
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, NewType, TypeVar, Union, get_args, get_origin
@@ -20,7 +21,6 @@ _WANTED: dict[object, str] = {
     int: "a whole number",
     Count: "1 or more, as a whole number",
     bool: "true or false",
-    list[Any]: "an array",
     list[str]: "an array of strings",
     list[int]: "an array of whole numbers",
     dict[str, str]: "an object of strings",
@@ -50,7 +50,7 @@ def _wanted(kind: Any) -> str:
         return f"one of: {', '.join(get_args(kind))}"
     if get_origin(kind) in (Union, UnionType):
         return " or ".join(_wanted(one) for one in get_args(kind) if one is not NoneType)
-    return _WANTED.get(kind, "an object")
+    return _WANTED.get(kind, "an array" if get_origin(kind) is list else "an object")
 
 
 def _exactly(value: Any, kind: type) -> Any:
@@ -79,6 +79,7 @@ def _made_of(container: type) -> Callable[[object], bool]:
 
 
 _converter = Converter()
+_converter.register_structure_hook_func(is_dataclass, lambda value, kind: call(kind, value, kind.__name__))
 _converter.register_structure_hook_func(lambda kind: kind is Count, _count)
 _converter.register_structure_hook_func(_made_of(list), _array)
 _converter.register_structure_hook_func(_made_of(dict), _object)

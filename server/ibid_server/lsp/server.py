@@ -25,7 +25,7 @@ from ibid_server.lsp.params import call
 from ibid_server.lsp.session import Session
 from ibid_server.wire import to_wire
 
-Handler = Callable[[Session, Any], Awaitable[Any]]
+Handler = Callable[..., Awaitable[Any]]
 _REQUEST_FAILED = types.LSPErrorCodes.RequestFailed.value
 
 STANDARD: dict[str, Handler] = {
@@ -79,28 +79,20 @@ def _initialize(session: Session, pages: Pages, params: types.InitializeParams) 
         session.feature(types.WORKSPACE_SYMBOL)(_bound(session, workspace_symbol.workspace_symbol))
         session.feature(types.TEXT_DOCUMENT_DEFINITION)(_bound(session, pages.definition))
         for name in commands.COMMANDS:
-            session.command(name)(_gathered(_bound(session, partial(commands.execute, name, pages))))
+            session.command(name)(_bound(session, partial(commands.execute, name, pages)))
     lifecycle.initialize(session, params)
 
 
-def _gathered(handler: Callable[[Any], Awaitable[Any]]) -> Callable[..., Awaitable[Any]]:
-    async def handle(*arguments: Any) -> Any:
-        return await handler(arguments)
-
-    return handle
-
-
 async def _own_method(method: str, session: Session, params: Any) -> Any:
-    # Two threads that import the engine's modules at once can deadlock, so this one comes second.
-    await session.engine()
+    await session.engine()  # Refuses a request that comes before `initialize`.
     handler = await asyncio.to_thread(methods.load, method)
     return to_wire(await call(handler, params, "params", session))
 
 
-def _bound(session: Session, handler: Handler) -> Callable[[Any], Awaitable[Any]]:
-    async def handle(params: Any) -> Any:
+def _bound(session: Session, handler: Handler) -> Handler:
+    async def handle(*params: Any) -> Any:
         try:
-            return await handler(session, params)
+            return await handler(session, *params)
         except IbidError as error:
             code = JsonRpcInvalidParams.CODE if isinstance(error, UsageError) else _REQUEST_FAILED
             raise JsonRpcException(str(error), code, to_wire(error.notice)) from None

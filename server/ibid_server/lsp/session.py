@@ -2,8 +2,9 @@
 
 import asyncio
 import uuid
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -12,12 +13,12 @@ from pygls.uris import to_fs_path
 
 from ibid_indexer.text import split_lines
 from ibid_server.config import Settings, load_settings
+from ibid_server.engine import CitationTracker, Engine
 from ibid_server.errors import UsageError
 from ibid_server.lsp.protocol import Protocol
 from ibid_server.types import Selection
 
-if TYPE_CHECKING:
-    from ibid_server.engine import CitationTracker, Engine
+T = TypeVar("T")
 
 
 class Session(LanguageServer):
@@ -39,12 +40,12 @@ class Session(LanguageServer):
         self.reporting: asyncio.Task[None] | None = None
         self.publishing: asyncio.Task[None] | None = None
 
-    async def engine(self) -> "Engine":
+    async def engine(self) -> Engine:
         if self.starting is None:
             raise UsageError("The server is not initialized. Send `initialize` first.")
         return await asyncio.shield(self.starting)
 
-    async def tracker(self) -> "CitationTracker":
+    async def tracker(self) -> CitationTracker:
         """Sees the documents as the editor has them now."""
         texts = {
             path_of(document.uri): document.source for document in self.workspace.text_documents.values()
@@ -52,10 +53,14 @@ class Session(LanguageServer):
         lines = {file: split_lines(text) for file, text in texts.items() if file}
         return await asyncio.to_thread((await self.engine()).tracker, lines)
 
-    async def searchable_engine(self) -> "Engine":
+    async def searchable_engine(self) -> Engine:
         engine = await self.engine()
         await engine.started()
         return engine
+
+    async def run(self, work: Callable[[Engine], T]) -> T:
+        """In a thread, once the first index is there."""
+        return await asyncio.to_thread(work, await self.searchable_engine())
 
     def open_text(self, uri: str) -> str | None:
         """The editor's own text of a document, if it has that document open."""

@@ -120,7 +120,7 @@ class Setup:
             self.notices = list(dict.fromkeys([*self.notices, notice]))
         # A build from source calls itself 0.0.0.
         elif (0, 0, 0) < _numbers(version) < _numbers(OLDEST_VERSION):
-            raise ModelError(f"{found} Upgrade it, then run `ibid setup` again.")
+            raise ModelError(f"{found} Upgrade it, then run `ibid setup` again.", "not-set-up")
 
     def _server_step(self) -> Step:
         if program := installed_program():

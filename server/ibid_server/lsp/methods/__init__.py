@@ -1,7 +1,7 @@
 """ibid's own methods, by subject. The function `add_source` in `sources.py` answers `ibid/addSource`.
 
 A function's parameters after the session are the method's params, and its docstring is the reference's entry.
-Each module is imported on first use, in a thread and after the engine, so it may import what it likes.
+Each module is imported on first use, in a thread, because what `setup` needs takes a second to load.
 """
 
 from collections.abc import Awaitable, Callable

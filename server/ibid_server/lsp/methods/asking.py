@@ -69,7 +69,7 @@ async def check(session: Session, text: str, question: str = "") -> Checked:
 
     Result: `Checked`
     """
-    return await asyncio.to_thread((await session.searchable_engine()).check, text, question)
+    return await session.run(lambda engine: engine.check(text, question))
 
 
 async def trace(_session: Session, id: str) -> dict[str, str]:

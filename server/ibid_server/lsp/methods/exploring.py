@@ -1,7 +1,5 @@
 """Ways through the workspace that ask no model."""
 
-import asyncio
-
 from ibid_server.errors import UsageError
 from ibid_server.limits import DEFAULT_HITS
 from ibid_server.lsp.params import Count
@@ -28,8 +26,7 @@ async def search(
 
     Result: `{hits: Hit[], complete: boolean, notices: string[]}`
     """
-    engine = await session.searchable_engine()
-    return await asyncio.to_thread(engine.search, query, limit, mode, tuple(filters or ()), typing)
+    return await session.run(lambda engine: engine.search(query, limit, mode, tuple(filters or ()), typing))
 
 
 async def related(
@@ -43,10 +40,9 @@ async def related(
     """
     if path_of(uri) is None:
         raise UsageError("`uri` is not a file's. Save the document first.")
-    lines, engine = session.selection(uri, *sorted([start_line, end_line])), await session.searchable_engine()
-    return await asyncio.to_thread(
-        engine.navigator.related, lines.file, lines.start_line, lines.end_line, limit, lines.text
-    )
+    lines = session.selection(uri, *sorted([start_line, end_line]))
+    place = lines.file, lines.start_line, lines.end_line
+    return await session.run(lambda engine: engine.navigator.related(*place, limit, lines.text))
 
 
 async def connections(
@@ -59,16 +55,15 @@ async def connections(
 
     Result: `Diagram`, whose first node is the symbol. An edge leads from a caller, an heir or a note.
     """
-    engine = await session.searchable_engine()
     if symbol is not None:
-        return await asyncio.to_thread(engine.navigator.connections_of, symbol)
+        return await session.run(lambda engine: engine.navigator.connections_of(symbol))
     if not uri or line is None:
         raise UsageError(f"`{'line' if uri else 'uri'}` is missing from `params`. Send it, or `symbol`.")
     if (file := path_of(uri)) is None:
         raise UsageError("`uri` is not a file's. Save the document, or send `symbol`.")
     words = await session.line_text(uri, file, line)
     character = Positions(words, "utf-16").characters_in(max(column, 0))
-    return await asyncio.to_thread(engine.navigator.connections_at, file, line, words, character)
+    return await session.run(lambda engine: engine.navigator.connections_at(file, line, words, character))
 
 
 async def complete(session: Session, word: str) -> object:
@@ -79,8 +74,7 @@ async def complete(session: Session, word: str) -> object:
     Result: `{items: {text: string, kind: "file" | "folder" | "symbol" | "filter", detail?: string}[]}`, the
     best first, where `text` replaces the word.
     """
-    engine = await session.searchable_engine()
-    return {"items": await asyncio.to_thread(engine.navigator.complete, word)}
+    return {"items": await session.run(lambda engine: engine.navigator.complete(word))}
 
 
 async def starters(session: Session) -> dict[str, list[str]]:
@@ -88,8 +82,7 @@ async def starters(session: Session) -> dict[str, list[str]]:
 
     Result: `{questions: string[]}`
     """
-    engine = await session.searchable_engine()
-    return {"questions": await asyncio.to_thread(engine.navigator.starters)}
+    return {"questions": await session.run(lambda engine: engine.navigator.starters())}
 
 
 async def text(session: Session, uri: str) -> Text:
@@ -101,4 +94,4 @@ async def text(session: Session, uri: str) -> Text:
 
     Result: `{text: string, language: string}`
     """
-    return await asyncio.to_thread((await session.searchable_engine()).text_of, uri)
+    return await session.run(lambda engine: engine.text_of(uri))

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import quote, unquote
 
 from ibid_server.engine import file_name
@@ -11,7 +11,9 @@ from ibid_server.errors import UsageError
 from ibid_server.limits import checked_text
 from ibid_server.lsp.params import call
 from ibid_server.lsp.session import Session, path_of
-from ibid_server.types import Answer, Citation, Claim, Verdict
+from ibid_server.types import Answer, Citation
+
+_OPTIONAL = {"kind": "generated", "text": "", "sources": [], "notices": [], "traceId": ""}
 
 
 async def locate(session: Session, anchor: str, uri: str = "") -> object:
@@ -32,7 +34,7 @@ async def note(session: Session, question: str, answer: dict[str, Any], uri: str
 
     Result: `{text: string, fileName: string}`
     """
-    question, given = checked_text(question, "question"), call(_answer, answer, "answer")
+    question, given = checked_text(question, "question"), _answer(answer)
     tracker, name, file = await session.tracker(), file_name(question), path_of(uri)
     if file is None and not session.roots:
         raise UsageError("No folder is open for the note to go in. Send the note's `uri`.", "no-folder")
@@ -40,36 +42,17 @@ async def note(session: Session, question: str, answer: dict[str, Any], uri: str
     return {"text": text, "fileName": name}
 
 
-def _answer(
-    claims: list[Any],
-    citations: list[Any],
-    kind: Literal["generated", "quoted", "abstained"] = "generated",
-    text: str = "",
-    sources: list[Any] | None = None,
-    notices: list[str] | None = None,
-) -> Answer:
-    """As much of it as a note shows."""
-    return Answer(
-        kind=kind,
-        text=text,
-        claims=[call(_claim, item, "claims") for item in claims],
-        citations=[_citation(item, "citations") for item in citations],
-        sources=[_citation(item, "sources") for item in sources or ()],
-        notices=notices or [],
-        trace_id="",
+def _answer(given: dict[str, Any]) -> Answer:
+    """A note shows no codes, so one that this server does not know is no fault."""
+    answer = call(Answer, _OPTIONAL | given | {"problems": None}, "answer")
+    return replace(
+        answer, citations=list(map(_safe, answer.citations)), sources=list(map(_safe, answer.sources))
     )
 
 
-def _claim(
-    text: str, verdict: Verdict, citations: list[int] | None = None, reason: str | None = None
-) -> Claim:
-    return Claim(text=text, citations=citations or [], verdict=verdict, reason=reason)
-
-
-def _citation(item: object, name: str) -> Citation:
-    citation = call(Citation, {"quote": ""} | item if isinstance(item, dict) else item, name)
+def _safe(citation: Citation) -> Citation:
     if min(citation.start_line, citation.end_line) < 1:
-        raise UsageError(f"A line in `{name}` is below 1. Send the answer as ibid gave it.")
+        raise UsageError("A citation has a line below 1. Send the answer as ibid gave it.")
     return replace(
         citation, path=PurePosixPath(citation.path).as_posix(), uri=_uri(citation.uri, citation.path)
     )
