@@ -1,8 +1,7 @@
-"""Answers `initialize` before pygls is imported.
+"""Answers `initialize` before pygls and the engine are imported.
 
-That import alone takes about half a second, four times as long as this reply, and an editor shows nothing of
-the server until then. pygls is given the same message afterwards, and its own reply is dropped. A test holds
-the two replies equal.
+This reply takes 0.1 s from the start, and importing pygls alone takes 0.3 s more. pygls is given the same
+message afterwards, and its own reply is dropped. A test holds the two replies equal.
 """
 
 import io
