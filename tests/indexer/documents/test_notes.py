@@ -66,6 +66,10 @@ def test_a_tag_is_kept_whole(text, tags):
     assert about(text).tags == tags
 
 
+def test_a_pasted_no_break_space_in_a_link_is_a_space():
+    assert about("[[Retry\xa0policy]]").links == ("Retry policy",)
+
+
 def test_links_are_names_or_paths_from_the_workspace_folder():
     text = (
         "---\nrelated: [[Home]]\n---\n"

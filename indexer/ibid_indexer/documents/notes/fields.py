@@ -51,7 +51,7 @@ def _yaml(key: str, value: str) -> object:
     import yaml
 
     # To YAML, `tags: #a #b` is a comment.
-    source = re.sub(r"#(?=\w)", "", value) if _name(key) == "tags" else value
+    source = re.sub(r"\B#\b", "", value) if _name(key) == "tags" else value
     try:
         return yaml.load(f"value: {source}", yaml.BaseLoader)["value"]
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError):

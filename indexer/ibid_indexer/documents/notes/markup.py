@@ -38,7 +38,7 @@ def without_code(text: str, language: str) -> str:
 def links_in(path: str, text: str, language: str) -> list[str]:
     """Each is a wikilink's name, or a relative link's path from the workspace folder."""
     # In AsciiDoc, `[[name]]` makes an anchor.
-    names = [name.strip() for name in _WIKILINK.findall(text)] if language == "markdown" else []
+    names = [" ".join(name.split()) for name in _WIKILINK.findall(text)] if language == "markdown" else []
     targets = (found[found.lastindex or 0] for found in _TARGETS[language].finditer(text))
     return [*(name for name in names if not name.lower().endswith(_MEDIA)), *resolved_paths(path, targets)]
 
