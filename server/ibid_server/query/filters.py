@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from ibid_server.errors import UsageError
-from ibid_server.query.words import own_words
 
 KEYS = {
     "path": "a file, a folder or a glob",
@@ -42,6 +41,8 @@ class Filter:
 
 def split_filters(text: str) -> tuple[str, tuple[str, ...]]:
     """A query without the filters that are written in it, and those filters."""
+    from ibid_server.query.words import own_words  # Late, because `ibid --help` loads this module.
+
     kept, found, start = [], [], 0
     for opening in _OPENING.finditer(own_words(text)) if _OPENING.search(text) else ():
         if opening.start() >= start and (rest := _VALUE.match(text, opening.end())):

@@ -95,5 +95,5 @@ def test_help_loads_nothing_heavy():
     output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     loaded = set(output.splitlines()[-1].split())
     assert "click" in loaded
-    heavy = {"numpy", "pyarrow", "lancedb", "pygls", "httpx", "mcp", "rich", "pygments", "asyncio"}
+    heavy = {"numpy", "pyarrow", "lancedb", "pygls", "httpx", "mcp", "rich", "pygments", "asyncio", "Stemmer"}
     assert not loaded & heavy
