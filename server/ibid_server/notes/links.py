@@ -34,6 +34,9 @@ _LINES = re.compile(r"L([0-9]{1,9})(?:[C,][0-9]+)?(?:-L?([0-9]{1,9})(?:[C,][0-9]
 _PAGE = re.compile(r"page=([0-9]{1,9})")
 _SOURCE = r"(?:(?P<source>\w[\w.-]*):)??"
 _ENDING = r"(?::(?P<first>[0-9]{1,9})(?:-(?P<last>[0-9]{1,9}))?|, (?:page|cell) (?P<page>[0-9]{1,9}))"
+# The library looks 20 brackets deep from every bracket, so it is shown only those near a label's end.
+_OPENING = r"!?\[(?:[^\[]*+\[){0,15}?[^\[]*?\]\("
+_PLAIN = re.compile(rf"(?:[^\\`<!\[\]]+|[!\[]+(?=[!\[]{{32}})|(?!{_OPENING})[!\[])++")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
@@ -43,6 +46,7 @@ class _Markdown(MarkdownIt):
     def __init__(self) -> None:
         super().__init__("commonmark", {"inline_definitions": True})
         self.core.ruler.disable("inline")
+        self.inline.ruler.at("text", self._skip_plain)
         self.inline.ruler.at("link", partial(self._placed, rules_inline.link))
         self.inline.ruler.at("image", partial(self._placed, rules_inline.image))
 
@@ -51,6 +55,11 @@ class _Markdown(MarkdownIt):
 
     def validateLink(self, url: str) -> bool:
         return True
+
+    def _skip_plain(self, state: StateInline, _silent: bool) -> bool:
+        if plain := _PLAIN.match(state.src, state.pos, state.posMax):
+            state.pos = plain.end()
+        return bool(plain)
 
     def _placed(self, rule: RuleFuncInlineType, state: StateInline, silent: bool) -> bool:
         start, count = state.pos, len(state.tokens)

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
+from markdown_it import MarkdownIt, helpers
 
 from ibid_server.notes import file_name, note_text
 from ibid_server.notes.format import Prose
@@ -111,3 +111,12 @@ def test_only_real_links_to_files_are_found(end):
         ("d.py", (2, 4), "1.x"),
     ]
     assert text[links[2].start : links[2].stop] == '[d]: d.py#L2-L4 "ibid:1.x"'
+
+
+@pytest.mark.parametrize("opening", ["[", "![", "[a", "[[a]"])
+def test_a_run_of_brackets_is_passed_over_and_hides_no_link(opening, monkeypatch):
+    tried, parse = [], helpers.parseLinkLabel
+    monkeypatch.setattr(helpers, "parseLinkLabel", lambda *args: tried.append(1) or parse(*args))
+    links = find_links(opening * 5000 + " [a [b] `]`](app/[id].py) " + opening * 5000)
+    assert [(link.label, link.path) for link in links] == [("a [b] `]`", "app/[id].py")]
+    assert 0 < len(tried) < 500
