@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,14 +52,17 @@ class NoteFile:
                 raise IbidError(f"{self.name} is read-only. Make it writable, or leave out --fix.")
             if file.read_bytes() != self.data:
                 raise IbidError(f"{self.name} changed while it was checked. Run the command again.")
+            copy = _copy_beside(file, self.data)  # It outlasts a kill in mid-write.
             try:
                 _overwrite(file, data)
             except BaseException:
                 _overwrite(file, self.data)  # The old text needs no new room on a full disk.
+                copy.unlink()
                 raise
+            copy.unlink()
         except OSError as error:
             raise IbidError(
-                f"{self.name} cannot be written: {error.strerror}. Check its permissions and the disk."
+                f"{self.name} cannot be written: {error.strerror}. Check the disk, and its folder's permissions."
             ) from None
         return NoteFile.of(self.name, data)
 
@@ -68,6 +72,18 @@ class NoteFile:
                 # Markdown reads a character reference as the character that the encoding lacks.
                 return mark + text.encode(encoding, "xmlcharrefreplace")
         raise IbidError(f"{self.name} mixes encodings, so rewriting it would lose text. Save it as UTF-8.")
+
+
+def _copy_beside(file: Path, data: bytes) -> Path:
+    """Under a new name each time, so that it never replaces the copy that a killed run left."""
+    handle, name = tempfile.mkstemp(".bak", f"{file.name[:50]}.", file.parent)
+    os.close(handle)
+    try:
+        _overwrite(Path(name), data)
+    except BaseException:
+        Path(name).unlink()
+        raise
+    return Path(name)
 
 
 def _overwrite(file: Path, data: bytes) -> None:

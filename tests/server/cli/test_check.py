@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from ibid_server.cli import main
 from ibid_server.notes import note_text
+from ibid_server.notes.files import NoteFile
 from ibid_server.notes.links import find_links
 
 PAY = "RETRY_LIMIT = 5\n\n\ndef refund(order):\n    return ledger.credit(order.total)\n"
@@ -107,15 +108,30 @@ def test_fix_leaves_a_read_only_note_alone(note):
     assert "is read-only. Make it writable" in result.stderr
 
 
-def test_a_note_that_cannot_grow_keeps_its_text(tmp_path):
+@pytest.mark.parametrize("room", [1, 5])
+def test_a_note_that_cannot_grow_keeps_its_text(tmp_path, room):
     (tmp_path / "note.md").write_text("old")
     code = (
         "import resource; from ibid_server.notes.files import NoteFile; "
-        "resource.setrlimit(resource.RLIMIT_FSIZE, (5, 5)); NoteFile.read('note.md').rewrite('much longer')"
+        f"resource.setrlimit(resource.RLIMIT_FSIZE, {room, room}); "
+        "NoteFile.read('note.md').rewrite('much longer')"
     )
     result = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert "note.md cannot be written" in result.stderr
-    assert (tmp_path / "note.md").read_text() == "old"
+    assert [file.read_text() for file in tmp_path.glob("note.md*")] == ["old"]
+
+
+def test_a_kill_in_mid_write_leaves_the_old_text_beside_the_note_for_good(tmp_path):
+    (note := tmp_path / "note.md").write_text("old")
+    code = (
+        "import resource, signal; from ibid_server.notes.files import NoteFile; "
+        "signal.signal(signal.SIGXFSZ, signal.SIG_DFL); resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); "
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (5, 5)); NoteFile.read('note.md').rewrite('much longer')"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode < 0
+    assert note.read_text() == "much "
+    NoteFile.read(str(note)).rewrite("new")
+    assert [copy.read_text() for copy in tmp_path.glob("note.md.*.bak")] == ["old"]
 
 
 def test_fix_leaves_changed_lines_to_the_author(note):
