@@ -62,7 +62,8 @@ class NoteFile:
             copy.unlink()
         except OSError as error:
             raise IbidError(
-                f"{self.name} cannot be written: {error.strerror}. Check the disk, and its folder's permissions."
+                f"{self.name} cannot be written: {error.strerror}. "
+                "Check the disk, and the permissions of the note and its folder."
             ) from None
         return NoteFile.of(self.name, data)
 
