@@ -17,7 +17,7 @@ SAMPLE = Path(__file__).parent / "published-v1"
 
 
 def remote_text(user, path):
-    user.engine.refresh()
+    user.engine.workspace.refresh()
     found = read_remote(user.engine.workspace.sources, "team", path)
     return found and found.text
 

@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,11 @@ from ibid_server.errors import IbidError
 from ibid_server.folders import data_folder
 from ibid_server.models.chat import Message
 from ibid_server.record_folder import RecordFolder
-from ibid_server.types import Answer, Span
-from ibid_server.wire import camel_case, to_wire
+from ibid_server.types import Answer
+from ibid_server.wire import to_wire
 
 VERSION = 1
 MOST_KEPT = 200
-WITHHELD = "Only places were kept, and no text: this answer may rest on a remote source or on unsaved text."
 
 
 @dataclass(frozen=True)
@@ -97,20 +96,6 @@ class Traces:
         count = len(self._records.names())
         self._records.clear()
         return count
-
-
-def cited_places(answer: dict[str, Any]) -> dict[int, str]:
-    """The label of each citation of a kept answer, by its id."""
-    names = {camel_case(one.name): one.name for one in fields(Span)}
-    return {
-        cited["id"]: Span(**{names[key]: cited[key] for key in names.keys() & cited}).label
-        for cited in answer["citations"]
-    }
-
-
-def source_label(source: dict[str, Any]) -> str:
-    commit = f" at {source['commit'][:12]}" if source.get("commit") else ""
-    return f"{source['name']}{' (remote)' * source['remote']}{commit}"
 
 
 def _without_text(trace: Trace) -> Trace:

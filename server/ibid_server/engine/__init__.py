@@ -1,8 +1,8 @@
 """The one facade that every front end calls: `Engine`, and what needs no open workspace."""
 
-from ibid_server.answering.trace import WITHHELD, Traces, cited_places, source_label
-from ibid_server.answering.trace_page import trace_page
-from ibid_server.engine.attaching import Attached, Sources, attach_source, detach_source, list_sources
+from ibid_server.answering.trace import Traces
+from ibid_server.answering.trace_page import trace_page, trace_report
+from ibid_server.engine.attaching import attach_source, list_sources
 from ibid_server.engine.citations import CitationTracker
 from ibid_server.engine.facade import Engine
 from ibid_server.engine.note_check import CheckedNote
@@ -14,26 +14,21 @@ from ibid_server.notes.review import Stale
 
 __all__ = [
     "MOST_NOTE_BYTES",
-    "WITHHELD",
-    "Attached",
     "CheckedNote",
     "CitationTracker",
     "Engine",
     "NoteFile",
     "Published",
-    "Sources",
     "Stale",
     "Traces",
     "attach_source",
-    "cited_places",
-    "detach_source",
     "file_name",
     "find_links",
     "inert",
     "list_sources",
     "note_text",
     "publications_in",
-    "source_label",
     "trace_page",
+    "trace_report",
     "withdraw_publication",
 ]

@@ -1,35 +1,30 @@
-"""Attaches, lists and detaches a workspace's extra sources."""
+"""Attaches and lists a workspace's extra sources."""
 
 import contextlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ibid_indexer.discovery.roots import check_root
 from ibid_indexer.share.storage import Storage, is_store
 from ibid_server.config import load_settings
 from ibid_server.errors import IbidError, UsageError
-from ibid_server.sources import Source, attach, detach, sources_for
+from ibid_server.sources import Source, attach, sources_for
 
 
-@dataclass(frozen=True)
-class Attached:
-    name: str
-    location: str
-    remote: bool
-    everywhere: bool
-    missing: bool
-    """Whether its folder is gone, as on a disk that is unplugged."""
-    options: dict[str, str]
-
-
-@dataclass(frozen=True)
-class Sources:
-    sources: list[Attached]
-
-
-def list_sources(roots: Sequence[Path]) -> Sources:
-    return Sources([_shown(source) for source in sources_for(roots)])
+def list_sources(roots: Sequence[Path]) -> list[dict[str, Any]]:
+    """A source is `missing` if its folder is gone, as on a disk that is unplugged."""
+    return [
+        {
+            "name": source.name,
+            "location": source.location,
+            "remote": source.remote,
+            "everywhere": source.workspace is None,
+            "missing": "://" not in source.location and not Path(source.location).is_dir(),
+            "options": dict(source.options),
+        }
+        for source in sources_for(roots)
+    ]
 
 
 def attach_source(
@@ -47,10 +42,6 @@ def attach_source(
     source = Source(name, place, remote, workspace, tuple(sorted(options.items())))
     attach(source)
     return source
-
-
-def detach_source(roots: Sequence[Path], name: str) -> Source:
-    return detach(name, roots)
 
 
 def _located(location: str, options: Mapping[str, str]) -> tuple[str, bool]:
@@ -77,10 +68,3 @@ def _folder(location: str) -> str:
         if location.strip():
             return str(Path(location).expanduser().resolve())
     raise UsageError(f"{location[:200]!r} is not a path. Give the folder that holds the files.")
-
-
-def _shown(source: Source) -> Attached:
-    missing = "://" not in source.location and not Path(source.location).is_dir()
-    return Attached(
-        source.name, source.location, source.remote, source.workspace is None, missing, dict(source.options)
-    )

@@ -1,7 +1,7 @@
 """Follows citations and reviews notes. One `CitationTracker` serves one request, and its methods block."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ibid_indexer.history import is_commit
@@ -9,7 +9,7 @@ from ibid_indexer.store.snapshot import Snapshot
 from ibid_server.anchors import Anchor, Location, Locator, parse_anchor
 from ibid_server.anchors.cited_file import CitedFile
 from ibid_server.anchors.format import Trait, short_hash
-from ibid_server.anchors.locating import Place, State
+from ibid_server.anchors.locating import State
 from ibid_server.checking.checker import check_text
 from ibid_server.engine.texts import remote_file
 from ibid_server.engine.workspace import Workspace
@@ -20,23 +20,6 @@ from ibid_server.notes.review import Review
 from ibid_server.types import Answer, Checked, Citation
 
 
-@dataclass(frozen=True, kw_only=True)
-class Located:
-    state: State
-    path: str | None = None
-    uri: str | None = None
-    start_line: int | None = None
-    end_line: int | None = None
-    page: int | None = None
-    source: str | None = None
-    commit: str | None = None
-    text_uri: str | None = None
-    author: str | None = None
-    date: str | None = None
-    reformatted: bool | None = None
-    reason: str | None = None
-
-
 class CitationTracker:
     def __init__(self, workspace: Workspace, open_files: Mapping[Path, Sequence[str]] | None = None) -> None:
         """`open_files` holds the editor's own lines, which count instead of those on disk."""
@@ -44,15 +27,14 @@ class CitationTracker:
         attached = ((root, workspace.source_name(root)) for root in workspace.folders)
         self._names = {root: name for root, name in attached if name}
         self._workspace, self._roots = workspace, [*workspace.roots, *self._names]
-        self._unsaved = {self._place(file): lines for file, lines in (open_files or {}).items()}
+        opened = (open_files or {}).items()
+        self._unsaved = {workspace.locate(file) or (file.parent, file.name): lines for file, lines in opened}
         self._locator = self._new_locator()
         self._rescanned = False
 
-    def locate(self, anchor: str, hint: Path | None = None) -> Located:
+    def locate(self, anchor: str, hint: Path | None = None) -> Location:
         """`hint` is the cited file, or any file in the workspace folder that it belongs to."""
-        found = self._follow(parse_anchor(anchor), hint)
-        place = vars(found.span) if found.source else {}
-        return Located(state=found.state, reformatted=found.reformatted or None, reason=found.reason, **place)
+        return self._follow(parse_anchor(anchor), hint)
 
     def note(self, question: str, answer: Answer, note_file: Path) -> str:
         """The answer as a note whose links lead to where the cited lines are now."""
@@ -85,7 +67,9 @@ class CitationTracker:
         in_its_file = found.source and found.source.path == anchor.path and found.state != "changed"
         if in_its_file or self._rescanned or Trait.REMOTE in anchor.traits:
             return found
-        self._rescan()
+        # The file that the lines went to may be too new for the watcher to have reported it.
+        self._workspace.rescan()
+        self._locator, self._rescanned = self._new_locator(), True
         return self._locator.locate(anchor, self._root_for(anchor, hint))
 
     def _root_for(self, anchor: Anchor, hint: Path | None) -> Path | None:
@@ -94,11 +78,6 @@ class CitationTracker:
         if place := self._workspace.locate(hint):
             return self._locator.root_of(anchor, hint) or place[0]
         return hint.parent if hint.name == anchor.path else None
-
-    def _rescan(self) -> None:
-        """The file that the lines went to may be too new for the watcher to have reported it."""
-        self._workspace.rescan()
-        self._locator, self._rescanned = self._new_locator(), True
 
     def _new_locator(self) -> Locator:
         return Locator(self._roots, self._snapshot, self._unsaved, self._names, self._remote)
@@ -125,9 +104,6 @@ class CitationTracker:
         # Changed lines keep their old anchor, so that the note goes on saying that they changed.
         renewed = citation.anchor if found.state == "changed" else self._locator.renewed(found)
         return replace(citation, **vars(found.span), anchor=renewed), found.state
-
-    def _place(self, file: Path) -> Place:
-        return self._workspace.locate(file) or (file.parent, file.name)
 
     def _snapshot(self) -> Snapshot:
         try:

@@ -2,9 +2,8 @@
 
 import asyncio
 import contextlib
-import math
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -19,7 +18,7 @@ from ibid_server.config import Settings
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.engine import pipeline
 from ibid_server.engine.citations import CitationTracker
-from ibid_server.engine.folder import FEW_VECTORS
+from ibid_server.engine.folder import Folder
 from ibid_server.engine.navigator import Navigator
 from ibid_server.engine.note_check import CheckedNote, check_note
 from ibid_server.engine.sharing import Sharing
@@ -87,9 +86,7 @@ class Engine:
     def update(self, on_progress: OnProgress = lambda _: None, all_vectors: bool = False) -> None:
         """Bring folders that are not watched up to date."""
         for folder in self.workspace.require_folders():
-            folder.update(on_progress, math.inf if all_vectors else FEW_VECTORS)
-            if all_vectors and folder.embedding_error:
-                raise folder.embedding_error.as_error()
+            (folder.update_wholly if all_vectors else folder.update)(on_progress)
         corpus, settings = self.workspace.view(seconds=0).corpus, self.workspace.settings
         if settings.model_context and all_vectors:
             self._describer.describe_all(
@@ -117,7 +114,7 @@ class Engine:
 
     def reindex(self) -> None:
         for folder in self.workspace.require_folders():
-            folder.rebuild()
+            (folder.background or folder.index).rebuild()
 
     def saved(self, file: Path) -> None:
         """An editor may know of a change before the watcher does."""
@@ -127,27 +124,22 @@ class Engine:
         """Make the next request look at every file, and not wait for the watcher."""
         self.workspace.rescan()
 
-    def refresh(self) -> None:
-        """Take up changed settings and sources now, and not with the next request."""
-        self.workspace.refresh()
-
     def status(self, on_progress: OnProgress = lambda _: None) -> Status:
+        """Also takes up changed settings and sources."""
         self.workspace.refresh()
-        for folder in () if self._on_change else self.workspace.folders.values():
-            if not folder.current:
+        for folder in self.workspace.folders.values():
+            if not folder.background and not folder.state.current:
                 folder.update(on_progress, most_vectors=0)
         return self.workspace.status()
 
     @property
     def starting(self) -> bool:
-        return any(folder.starting and not folder.source for folder in self.workspace.folders.values())
+        return any(folder.starting for folder in self._own_folders())
 
     async def started(self, unless_slow: bool = False) -> None:
         """Wait for the first index without a thread, which a cancelled request could not give back."""
         while self.starting:
-            if unless_slow and any(
-                one.starting_slowly for one in self.workspace.folders.values() if not one.source
-            ):
+            if unless_slow and any(folder.starting_slowly for folder in self._own_folders()):
                 return
             await asyncio.sleep(0.02)
 
@@ -177,7 +169,9 @@ class Engine:
         check_length(len(question.text), "question", settings, "max_question_chars")
         check_length(history, "conversation", settings, "max_history_chars", "Start a new one")
         question = replace(question, text=checked_text(question.text, "question"))
-        with self._background_paused():
+        with self._describer.paused(), contextlib.ExitStack() as pauses:
+            for background in filter(None, (one.background for one in self.workspace.folders.values())):
+                pauses.enter_context(background.embedding_paused())
             return await pipeline.ask(self.workspace, question, on_progress)
 
     def check(self, text: str, question: str = "") -> Checked:
@@ -185,11 +179,8 @@ class Engine:
             raise UsageError(f"The text is over {MOST_CHECKED_CHARS:,} characters long. Check it in parts.")
         check_length(len(question), "question", self.workspace.settings, "max_question_chars")
         claims, question = checked_text(text, "text"), question.strip() and checked_text(question, "question")
-        return check_text(
-            self.workspace.view(question or claims[: self.workspace.settings.max_question_chars]),
-            text,
-            question,
-        )
+        view = self.workspace.view(question or claims[: self.workspace.settings.max_question_chars])
+        return check_text(view, text, question)
 
     def check_note(self, note: NoteFile, file: Path | None, fix: bool = False) -> CheckedNote:
         """Its claims and its links. Without a `file`, the links count from the first folder."""
@@ -227,12 +218,8 @@ class Engine:
     def describe(self, file: Path, line: int, line_text: str, column: int) -> SymbolCard | None:
         return self.navigator.describe(file, line, line_text, column)
 
-    @contextlib.contextmanager
-    def _background_paused(self) -> Iterator[None]:
-        with self._describer.paused(), contextlib.ExitStack() as pauses:
-            for folder in self.workspace.folders.values():
-                pauses.enter_context(folder.embedding_paused())
-            yield
+    def _own_folders(self) -> list[Folder]:
+        return [folder for folder in self.workspace.folders.values() if not folder.source]
 
     def _changed(self) -> None:
         self.workspace.place_buffers()

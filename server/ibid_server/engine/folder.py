@@ -1,15 +1,14 @@
-"""One workspace folder and its index, brought up to date on demand."""
+"""One folder and its index, which is brought up to date on demand or keeps itself so."""
 
 import math
 import time
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from ibid_indexer.embedding import Embedder
-from ibid_indexer.embedding.minilm import MiniLM
-from ibid_indexer.store.snapshot import Part
 from ibid_indexer.sync.index import Index, OnProgress
+from ibid_indexer.sync.updater import MANY_FILES, BackgroundUpdater
 from ibid_indexer.types import Progress
 from ibid_server.config import Settings
 from ibid_server.errors import IbidError, Notice
@@ -21,112 +20,129 @@ FEW_VECTORS = 256
 SECONDS_FOR_BACKLOG = 3.0
 
 
-def make_embedder(settings: Settings) -> Embedder | None:
-    if settings.embedder.startswith("ollama:"):
-        from ibid_server.models.embedder import OllamaEmbedder
-
-        return OllamaEmbedder(settings, settings.embedder.removeprefix("ollama:"))
-    return None if settings.embedder == "none" else MiniLM()
+@dataclass
+class _LastUpdate:
+    current: bool = False
+    error: Notice | None = None
+    embedding_error: Notice | None = None
 
 
 class Folder:
-    def __init__(self, root: Path, settings: Settings, embedder: Embedder | None, source: str) -> None:
+    def __init__(
+        self,
+        root: Path,
+        settings: Settings,
+        embedder: Embedder | None,
+        source: str,
+        on_change: Callable[[], None] | None,
+    ) -> None:
+        """With `on_change`, it is watched."""
         self.index = Index(root, settings.index_config(), cache_folder(), embedder, source)
         self.source = source
         """The name of the extra source that this is; empty for a workspace folder."""
-        self._synced = False
-        self._error: Notice | None = None
-        self._embedding_error: Notice | None = None
-
-    @property
-    def current(self) -> bool:
-        return self._synced
+        self.background = BackgroundUpdater(self.index, on_change) if on_change else None
+        self._last = _LastUpdate()
+        self.state = self.background or self._last
+        self._paused = False
+        if self.background:
+            self.background.start()
 
     @property
     def complete(self) -> bool:
         """Whether documents and commits are in too."""
-        return self.current and not self.index.behind and not self.index.backlog.pending
+        return self.state.current and not self.index.behind and not self.index.backlog.pending
 
     @property
     def starting(self) -> bool:
         """Whether `wait` would wait for the background's first pass."""
-        return False
+        return bool(self.background and not self.background.searchable and not self.background.error)
 
     @property
     def starting_slowly(self) -> bool:
-        return False
+        step = self.background.progress if self.background else None
+        return self.starting and step is not None and step.total > MANY_FILES
 
     @property
     def error(self) -> Notice | None:
-        return self._error
-
-    @property
-    def embedding_error(self) -> Notice | None:
-        return self._embedding_error
+        backlog_error = self.background and self.background.backlog_error
+        return self.state.error or (backlog_error if backlog_error and self.index.backlog.pending else None)
 
     def update(self, on_progress: OnProgress, most_vectors: float = FEW_VECTORS) -> None:
         """Update the terms and symbols, then the vectors unless more than `most_vectors` are missing."""
+        last = self._last
         try:
             self.index.sync(on_progress=on_progress)
         except IbidError as error:
             if not self.source:
                 raise
-            self._synced, self._error = True, error.notice
+            last.current, last.error = True, error.notice
             return
         # Damage to the vectors rebuilds the index, so they are read before the backlog is.
-        self._embedding_error = _failure_of(self.index.load_vectors)
+        last.embedding_error = _failure_of(self.index.load_vectors)
         self._reduce_backlog(on_progress, wholly=most_vectors == math.inf)
-        self._synced, self._error = True, None
-        while not self._embedding_error and 0 < self._missing_vectors() <= most_vectors:
+        last.current, last.error = True, None
+        while not last.embedding_error and 0 < self._missing_vectors() <= most_vectors:
             on_progress(self.index.embedding_progress())
-            self._embedding_error = _failure_of(self.index.embed_some)
+            last.embedding_error = _failure_of(self.index.embed_some)
         self.index.compact_if_needed()
 
+    def update_wholly(self, on_progress: OnProgress) -> None:
+        self.update(on_progress, math.inf)
+        if self.state.embedding_error:
+            raise self.state.embedding_error.as_error()
+
     def wait(self, seconds: float) -> None:
-        """Return once the folder is searchable."""
-        if not self._synced:
+        """Return once it is searchable. The first pass over an extra source holds up no request for long."""
+        if self.background:
+            if not self.source:
+                self.background.wait_until_searchable()
+            if not self.starting_slowly:
+                self.background.wait_until_current(seconds)
+        elif not self._last.current:
             self.update(lambda _: None)
 
     def touch(self, path: str) -> None:
-        self._synced = False
-
-    def rebuild(self) -> None:
-        self.index.rebuild()
+        self._last.current = False
+        if self.background:
+            self.background.touch({path})
 
     def pause(self, paused: bool) -> None:
-        """There is no background to pause."""
-
-    def parts(self, unsaved: Mapping[str, str]) -> tuple[Part, ...]:
-        return self.index.overlay.parts(unsaved)
-
-    def embedding_paused(self) -> AbstractContextManager[None]:
-        return nullcontext()
+        self._paused = paused
+        if self.background:
+            self.background.pause(paused)
 
     def progress(self) -> Progress | None:
-        return None
+        if not self.background:
+            return None
+        embedding = self._missing_vectors() and not self.background.embedding_error
+        behind = self.index.backlog.progress or (self.index.embedding_progress() if embedding else None)
+        return self.background.progress or (None if self._paused else behind)
 
     def notices(self) -> list[Notice]:
         """What a search has to do without."""
-        waiting = self.index.backlog.progress
-        left = f"Documents and commits not yet indexed: {waiting.total - waiting.done:,}." if waiting else ""
-        stale = self.index.backlog.notice
-        behind = [self._cure().after(left)] if left else [Notice(stale)] if stale else []
-        return [*behind, *self._vector_notices()]
-
-    def _vector_notices(self) -> list[Notice]:
-        if not self._missing_vectors():
-            return []
-        if self.embedding_error:
-            return [self.embedding_error.after("Search by meaning is off.")]
-        _, done, total = self.index.embedding_progress()
-        return [self._cure().after(f"Search by meaning covers {done:,} of {total:,} chunks.")]
+        notices = []
+        if waiting := self.index.backlog.progress:
+            left = waiting.total - waiting.done
+            notices.append(self._cured(f"Documents and commits not yet indexed: {left:,}."))
+        elif stale := self.index.backlog.notice:
+            notices.append(Notice(stale))
+        if self._missing_vectors():
+            _, done, total = self.index.embedding_progress()
+            error = self.state.embedding_error
+            partly = self._cured(f"Search by meaning covers {done:,} of {total:,} chunks.")
+            notices.append(error.after("Search by meaning is off.") if error else partly)
+        return notices
 
     def status(self) -> Status:
+        if self.background:
+            self.background.look_at_history()
         _, embedded, chunks = self.index.embedding_progress()
-        error = self.error or (self.embedding_error if self._missing_vectors() else None)
+        error = self.error or (self.state.embedding_error if self._missing_vectors() else None)
         prefix = f"{self.source}:" if self.source else ""
         waiting: IndexState = "embedding" if self._missing_vectors() else "ready"
         notices = [] if error else self.notices()
+        if self.background and (polling := self.background.notice):
+            notices.append(polling)
         return Status(
             state="error" if error else waiting if self.complete else "indexing",
             files=self.index.file_count,
@@ -135,12 +151,15 @@ class Folder:
             skipped=[Skipped(prefix + path, why) for path, why in sorted(self.index.skipped.items())],
             index_path=str(self.index.folder),
             notices=[notice.text for notice in notices],
-            problems=[notice for notice in ([error] if error else notices) if notice.code],
+            problems=[notice for notice in (error, *notices) if notice and notice.code],
             error=error.text if error else None,
         )
 
     def close(self) -> None:
-        self.index.close()
+        if self.background:
+            self.background.stop()
+        else:
+            self.index.close()
 
     def _reduce_backlog(self, on_progress: OnProgress, wholly: bool) -> None:
         """A command that searches does only what is quick, unless that is all there is."""
@@ -155,8 +174,10 @@ class Folder:
         _, done, total = self.index.embedding_progress()
         return total - done if self.index.embedder else 0
 
-    def _cure(self) -> Notice:
-        return Notice("`ibid index` adds the rest.", "index-incomplete")
+    def _cured(self, lack: str) -> Notice:
+        if not self.background:
+            return Notice(f"{lack} `ibid index` adds the rest.", "index-incomplete")
+        return Notice(f"{lack} {'Indexing is paused.' if self._paused else 'The rest are on their way.'}")
 
 
 def _failure_of(work: Callable[[], None]) -> Notice | None:

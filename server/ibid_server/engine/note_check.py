@@ -51,7 +51,11 @@ def check_note(
     moved = [found for found in stale if fix and found.state == "moved"]
     fixed = [_record(note.text, found) for found in moved]
     if moved:
-        note = note.rewrite(_mended(review, note.text, moved))
+        text = note.text
+        for found in reversed(moved):
+            if link := review.mended(found):
+                text = text[: found.link.start] + link + text[found.link.stop :]
+        note = note.rewrite(text)
         prose, stale = Prose(note.text), _stale(review, note.text)
     checked = tracker.check(prose, file)
     return CheckedNote(
@@ -66,13 +70,6 @@ def check_note(
 
 def _stale(review: Review, text: str) -> list[Stale]:
     return list(filter(None, map(review.stale, find_links(text))))
-
-
-def _mended(review: Review, text: str, moved: list[Stale]) -> str:
-    for stale in reversed(moved):
-        if link := review.mended(stale):
-            text = text[: stale.link.start] + link + text[stale.link.stop :]
-    return text
 
 
 def _doubts(whole: str, prose: Prose, claims: list[Claim]) -> list[Doubt]:

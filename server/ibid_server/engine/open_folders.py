@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from ibid_indexer.embedding import Embedder
+from ibid_indexer.embedding.minilm import MiniLM
 from ibid_server.config import Settings, load_settings
-from ibid_server.engine.folder import Folder, make_embedder
-from ibid_server.engine.watched_folder import WatchedFolder
+from ibid_server.engine.folder import Folder
 from ibid_server.errors import ConfigError, IbidError, Notice
 from ibid_server.sources import Source, sources_for
 
@@ -105,8 +105,10 @@ class OpenFolders:
                     settings = self._source_settings(root) if name else self._root_settings(root, not folders)
                     folders[root] = self._open(root, name, _without_inner(settings, root, list(names)))
             except IbidError as error:
-                faults += [source_fault(name, error.notice)] if name else []
-                errors += [] if name else [error.notice]
+                if name:
+                    faults.append(source_fault(name, error.notice))
+                else:
+                    errors.append(error.notice)
         return folders, errors, faults
 
     def _source_names(self) -> dict[Path, str]:
@@ -122,7 +124,7 @@ class OpenFolders:
         if leads:
             self.settings = settings
             if self._embedder_settings != (wanted := [getattr(settings, key) for key in _EMBEDDER_SETTINGS]):
-                self.embedder, self._embedder_settings = make_embedder(settings), wanted
+                self.embedder, self._embedder_settings = _embedder(settings), wanted
         return settings
 
     def _source_settings(self, root: Path) -> Settings:
@@ -137,15 +139,21 @@ class OpenFolders:
         if root in self.folders and self._opened_with[root] == opened_with and root.is_dir():
             return self.folders[root]
         self._opened_with[root] = opened_with
-        if self._on_change is None:
-            return Folder(root, settings, self.embedder, source)
-        folder = WatchedFolder(root, settings, self.embedder, source, self._on_change)
+        folder = Folder(root, settings, self.embedder, source, self._on_change)
         folder.pause(self.paused)
         return folder
 
 
 def source_fault(name: str, cause: Notice) -> Notice:
     return cause.after(f"The source `{name}` is not searched.")
+
+
+def _embedder(settings: Settings) -> Embedder | None:
+    if settings.embedder.startswith("ollama:"):
+        from ibid_server.models.embedder import OllamaEmbedder
+
+        return OllamaEmbedder(settings, settings.embedder.removeprefix("ollama:"))
+    return None if settings.embedder == "none" else MiniLM()
 
 
 def _without_inner(settings: Settings, root: Path, roots: Sequence[Path]) -> Settings:

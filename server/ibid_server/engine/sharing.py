@@ -1,6 +1,5 @@
 """Shares the workspace's own folder with a team. The user's other sources take no part."""
 
-import math
 from dataclasses import dataclass
 
 from ibid_indexer.share import catalog, publishing, vectors
@@ -48,7 +47,7 @@ class Sharing:
         folder = self._own_folder()
         files = shareable_files(folder.index, uncommitted, on_progress)
         vectors.pull(folder.index, storage, must_exist=False)
-        _embed(folder, on_progress)
+        folder.update_wholly(on_progress)
         files = shareable_files(folder.index, uncommitted, on_progress)
         return Pushed(
             vectors.push(folder.index, storage, files.paths), sorted(files.changed + files.untracked)
@@ -60,7 +59,7 @@ class Sharing:
         pulled = vectors.pull(folder.index, storage)
         rest = len(folder.index.missing_keys())
         if embed and rest:
-            _embed(folder, on_progress)
+            folder.update_wholly(on_progress)
         return Pulled(*pulled, embedded=rest if embed else 0, missing=0 if embed else rest)
 
     def publish(
@@ -72,7 +71,7 @@ class Sharing:
         # A wrong address or key is worth knowing before an hour of embedding.
         with storage.opened(writing=True) as database:
             catalog.begin(database, Publication(name))
-        _embed(folder, on_progress)
+        folder.update_wholly(on_progress)
         files = _unchanged(shareable_files(folder.index, uncommitted, on_progress))
         return _published(publishing.publish(folder.index, storage, name, files), list(files.untracked))
 
@@ -94,12 +93,6 @@ def withdraw_publication(storage: Storage, name: str) -> None:
         catalog.publications(database)
     with storage.opened(writing=True) as database:
         catalog.withdraw(database, name)
-
-
-def _embed(folder: Folder, on_progress: OnProgress) -> None:
-    folder.update(on_progress, math.inf)
-    if folder.embedding_error:
-        raise folder.embedding_error.as_error()
 
 
 def _unchanged(files: ShareableFiles) -> ShareableFiles:

@@ -1,7 +1,6 @@
 """Serves the texts that no file holds: a document's, a commit's and a remote file's."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
 from ibid_indexer.history.patches import patches_of
 from ibid_indexer.share.reading import REMOTE_ROOT
@@ -19,8 +18,7 @@ MOST_DIFF_CHARS = 1_000_000
 MOST_NAMED = 50
 
 
-@dataclass(frozen=True)
-class FileText:
+class FileText(NamedTuple):
     file: File
     lines: list[str]
 
@@ -43,9 +41,16 @@ def read(workspace: Workspace, address: Address) -> FileText:
     root = next((root for root in workspace.folders if folder_key(root) == address.owner), None)
     if root is None:
         raise IbidError("This text belongs to a folder that is not open. Open that folder, or attach it.")
-    return (
-        _commit(workspace, root, address) if address.kind == "commit" else _document(workspace, root, address)
-    )
+    if address.kind == "commit":
+        snapshot = with_commits(Snapshot(), root, workspace.source_name(root), [address.path])
+        if (number := find_commit(snapshot, root, address.path)) is None:
+            raise IbidError(f"Git has no commit {address.commit[:12]} in {root}. Fetch it, or ask again.")
+    else:
+        snapshot = workspace.view().corpus.snapshot
+        if (number := snapshot.find_file(root, address.path)) is None:
+            cure = "`ibid status` lists skipped files."
+            raise IbidError(f"{address.path} is gone, or no longer indexed. {cure}", "not-indexed")
+    return FileText(snapshot.files[number], snapshot.lines(number))
 
 
 def remote_file(workspace: Workspace, source: str, path: str) -> FileText | None:
@@ -56,22 +61,6 @@ def remote_file(workspace: Workspace, source: str, path: str) -> FileText | None
         REMOTE_ROOT / source, path, found.language, 0, found.metadata, source, found.commit, remote=True
     )
     return FileText(file, split_lines(found.text))
-
-
-def _document(workspace: Workspace, root: Path, address: Address) -> FileText:
-    snapshot = workspace.view().corpus.snapshot
-    if (number := snapshot.find_file(root, address.path)) is None:
-        raise IbidError(
-            f"{address.path} is gone, or no longer indexed. `ibid status` lists skipped files.", "not-indexed"
-        )
-    return FileText(snapshot.files[number], snapshot.lines(number))
-
-
-def _commit(workspace: Workspace, root: Path, address: Address) -> FileText:
-    snapshot = with_commits(Snapshot(), root, workspace.source_name(root), [address.path])
-    if (number := find_commit(snapshot, root, address.path)) is None:
-        raise IbidError(f"Git has no commit {address.commit[:12]} in {root}. Fetch it, or ask again.")
-    return FileText(snapshot.files[number], snapshot.lines(number))
 
 
 def _rest_of_commit(workspace: Workspace, file: File, commit: str) -> str:

@@ -58,13 +58,11 @@ class Workspace(OpenFolders):
         return corpus.snapshot.find_file(*place) if file and (place := self.locate(file)) else None
 
     def saved(self, file: Path) -> None:
-        """An editor may know of a change before the watcher does."""
         if (place := self.locate(file)) and (folder := self.folders.get(place[0])):
             folder.touch(place[1])
         self.buffers.save(file)
 
     def rescan(self) -> None:
-        """Make the next request look at every file, and not wait for the watcher."""
         for folder in self.folders.values():
             folder.touch("")
 
@@ -113,7 +111,8 @@ class Workspace(OpenFolders):
             for folder in folders:
                 folder.wait(seconds)
             working = [folder for folder in folders if not folder.error]
-            current, complete = all(one.current for one in working), all(one.complete for one in working)
+            current = all(one.state.current for one in working)
+            complete = all(one.complete for one in working)
             corpus, errors = self._corpus_of(folders), self._errors()
             # While the folders are being reopened or their tables rebuilt, an empty corpus proves nothing.
             is_telling = corpus.chunk_count or complete or errors or self.paused
@@ -132,7 +131,8 @@ class Workspace(OpenFolders):
 
     def _corpus_of(self, folders: Sequence[Folder]) -> Corpus:
         self.place_buffers()
-        parts = tuple(part for one in folders for part in one.parts(self.buffers.unsaved(one.index.root)))
+        indexes = (folder.index for folder in folders)
+        parts = tuple(part for one in indexes for part in one.overlay.parts(self.buffers.unsaved(one.root)))
         corpus = self._corpus
         if parts != corpus.snapshot.parts:
             corpus = self._corpus = Corpus(Snapshot(parts))

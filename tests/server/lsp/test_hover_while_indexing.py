@@ -6,7 +6,7 @@ from lsprotocol import types
 from support.disk import write
 
 from ibid_indexer.sync.pool import Pool
-from ibid_server.engine import Engine, watched_folder
+from ibid_server.engine import Engine, folder
 from ibid_server.lsp.hover import hover
 
 
@@ -22,7 +22,7 @@ def test_a_long_first_pass_does_not_hold_up_a_hover(tmp_path, monkeypatch):
         return "refund(order)"
 
     monkeypatch.setattr(Pool, "extract", stalling)
-    monkeypatch.setattr(watched_folder, "MANY_FILES", 1)
+    monkeypatch.setattr(folder, "MANY_FILES", 1)
     root = write(tmp_path, {"a.py": "refund(order)\n", "b.py": "def refund(order): ...\n"})
     place = types.HoverParams(types.TextDocumentIdentifier((root / "a.py").as_uri()), types.Position(0, 1))
     with Engine([root], flags={"embedder": "none"}, on_change=lambda: None) as engine:

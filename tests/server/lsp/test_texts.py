@@ -69,7 +69,7 @@ def test_a_note_on_a_document_and_an_extra_source_stays_true(tmp_path, workspace
     }
     for cited in answer.citations:
         now = ws.engine.tracker().locate(cited.anchor)
-        assert (now.state, now.source, now.uri) == ("current", cited.source, cited.uri)
+        assert (now.state, now.span.source, now.span.uri) == ("current", cited.source, cited.uri)
     ws.write("note.md", ws.engine.tracker().note("Teapots?", answer, file))
     checked = ws.engine.check_note(NoteFile.read(str(file)), file, False)
     assert (checked.stale, checked.doubts) == ([], [])

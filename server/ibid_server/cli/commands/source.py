@@ -1,15 +1,13 @@
 """`ibid source`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from ibid_indexer.share.options import OPTIONS
 from ibid_server.cli.terminal import common_options, complain, plain, print_json, print_result
-
-if TYPE_CHECKING:
-    from ibid_server.engine import Attached
+from ibid_server.sources import detach
 
 
 @click.group()
@@ -47,7 +45,7 @@ def add(
     added = attach_source([root], name, location, everywhere, options)
     scope = added.workspace or "every workspace"
     line = f"Attached {added.location} to {scope}. `source:{name}` searches it alone."
-    print_result(list_sources([root]), as_json, line)
+    print_result({"sources": list_sources([root])}, as_json, line)
 
 
 @source.command("list")
@@ -58,10 +56,10 @@ def list_(root: Path, as_json: bool) -> None:
 
     found = list_sources([root])
     if as_json:
-        print_json(found)
-    elif found.sources:
-        width = max(len(one.name) for one in found.sources)
-        click.echo("\n".join(_row(one, width) for one in found.sources))
+        print_json({"sources": found})
+    elif found:
+        width = max(len(one["name"]) for one in found)
+        click.echo("\n".join(_row(one, width) for one in found))
     else:
         complain("This workspace has no extra sources. `ibid source add NAME FOLDER` attaches one.")
 
@@ -71,14 +69,14 @@ def list_(root: Path, as_json: bool) -> None:
 @common_options
 def remove(name: str, root: Path, as_json: bool) -> None:
     """Detach the source NAME. Its files are left alone."""
-    from ibid_server.engine import detach_source, list_sources
+    from ibid_server.engine import list_sources
 
-    removed = detach_source([root], name)
+    removed = detach(name, [root])
     line = f"Detached {removed.location} from {removed.workspace or 'every workspace'}."
-    print_result(list_sources([root]), as_json, line)
+    print_result({"sources": list_sources([root])}, as_json, line)
 
 
-def _row(one: "Attached", width: int) -> str:
-    marks = [mark for mark in ("remote", "everywhere", "missing") if getattr(one, mark)]
-    marks += [f"{key}={value}" for key, value in one.options.items()]
-    return plain(f"{one.name:{width}}  {one.location}" + (f"  ({', '.join(marks)})" if marks else ""))
+def _row(one: dict[str, Any], width: int) -> str:
+    marks = [mark for mark in ("remote", "everywhere", "missing") if one[mark]]
+    marks += [f"{key}={value}" for key, value in one["options"].items()]
+    return plain(f"{one['name']:{width}}  {one['location']}" + (f"  ({', '.join(marks)})" if marks else ""))

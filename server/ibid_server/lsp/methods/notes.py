@@ -12,6 +12,7 @@ from ibid_server.limits import checked_text
 from ibid_server.lsp.params import call
 from ibid_server.lsp.session import Session, path_of
 from ibid_server.types import Answer, Citation
+from ibid_server.wire import to_wire
 
 _OPTIONAL = {"kind": "generated", "text": "", "sources": [], "notices": [], "traceId": ""}
 
@@ -24,7 +25,9 @@ async def locate(session: Session, anchor: str, uri: str = "") -> object:
     Result: `Partial<Span> & {state: "current" | "moved" | "changed" | "gone", reformatted?: true, reason?:
     string}`
     """
-    return await asyncio.to_thread((await session.tracker()).locate, anchor, path_of(uri))
+    found = await asyncio.to_thread((await session.tracker()).locate, anchor, path_of(uri))
+    remarks = {"state": found.state, "reformatted": found.reformatted, "reason": found.reason}
+    return (to_wire(found.span) if found.source else {}) | {key: it for key, it in remarks.items() if it}
 
 
 async def note(session: Session, question: str, answer: dict[str, Any], uri: str = "") -> dict[str, str]:

@@ -3,18 +3,19 @@
 import asyncio
 from pathlib import Path
 
-from ibid_server.engine import Sources, attach_source, detach_source, list_sources
+from ibid_server.engine import attach_source, list_sources
 from ibid_server.errors import UsageError
 from ibid_server.lsp.session import Session, path_of
+from ibid_server.sources import detach
 
 
-async def sources(session: Session) -> Sources:
+async def sources(session: Session) -> object:
     """Lists the extra folders and remote stores that are searched with this workspace.
 
     Result: `{sources: {name: string, location: string, remote: boolean, everywhere: boolean, missing:
     boolean, options: {[key: string]: string}}[]}`
     """
-    return await asyncio.to_thread(list_sources, list(session.roots))
+    return {"sources": await asyncio.to_thread(list_sources, list(session.roots))}
 
 
 async def add_source(
@@ -23,7 +24,7 @@ async def add_source(
     location: str,
     everywhere: bool = False,
     options: dict[str, str] | None = None,
-) -> Sources:
+) -> object:
     """Attaches a folder or a published store to the first workspace folder, or to all.
 
     Params: `{name: string, location: string, everywhere?: boolean, options?: {[key: string]: string}}`, where
@@ -36,19 +37,19 @@ async def add_source(
     return await _reopened(session)
 
 
-async def remove_source(session: Session, name: str) -> Sources:
+async def remove_source(session: Session, name: str) -> object:
     """Detaches a source, and leaves its files alone.
 
     Params: `{name: string}`
 
     Result: as for `ibid/sources`.
     """
-    await asyncio.to_thread(detach_source, list(session.roots), name)
+    await asyncio.to_thread(detach, name, list(session.roots))
     return await _reopened(session)
 
 
-async def _reopened(session: Session) -> Sources:
-    await asyncio.to_thread((await session.engine()).refresh)
+async def _reopened(session: Session) -> object:
+    await asyncio.to_thread((await session.engine()).status)
     return await sources(session)
 
 
