@@ -14,8 +14,9 @@ KEY_BYTES = 16
 _Symbol = TypeVar("_Symbol", Definition, Reference)
 
 
-def digest(text: str) -> bytes:
-    return hashlib.sha256(text.encode("utf-8", "replace")).digest()[:KEY_BYTES]
+def digest(content: str | bytes) -> bytes:
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    return hashlib.sha256(data).digest()[:KEY_BYTES]
 
 
 def embedded_text(chunk: Chunk) -> str:

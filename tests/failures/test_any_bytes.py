@@ -12,6 +12,7 @@ from support.documents import PARSED
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.store.schema import chunks_table
 from ibid_indexer.store.segment import Segment
+from ibid_indexer.store.snapshot import Part, Snapshot
 from ibid_indexer.sync.worker import Job, extract
 from ibid_indexer.text import decode
 
@@ -56,7 +57,7 @@ def test_no_line_is_lost_or_misnumbered(root, suffix, mark, body):
     found = extract(write(root, {f"a.{suffix}": mark + body}), IndexConfig(), Job(f"a.{suffix}"))
     if found.skipped:
         return
-    stored = Segment(root, chunks_table([(1, found)])).lines(0, len(found.rows)) if found.rows else []
+    stored = Snapshot([Part.of(Segment(root, chunks_table([(1, found)])))]).lines(0) if found.rows else []
     shown = re.split(r"\r\n|\r|\n", decode(mark + body))
     assert stored == shown[: len(stored)] and not "".join(shown[len(stored) :]).strip()
     assert all(row.text in "\n".join(shown[row.start_line - 1 : row.end_line]) for row in found.rows)

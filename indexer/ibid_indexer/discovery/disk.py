@@ -18,11 +18,8 @@ def version(path: Path) -> Version:
         info = path.stat()
     except (OSError, ValueError):
         return None
-    return (
-        (info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns)
-        if stat.S_ISREG(info.st_mode)
-        else None
-    )
+    found = info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns
+    return found if stat.S_ISREG(info.st_mode) else None
 
 
 def is_link(info: os.stat_result) -> bool:

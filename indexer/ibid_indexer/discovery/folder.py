@@ -48,15 +48,15 @@ class Folder:
         return replace(self, repository=repository, git_rules=repository.rules(Path(self.location)))
 
     def with_ignore_files(self, names: Collection[str] = IGNORE_FILES) -> "Folder":
-        folder = self
-        if ".gitignore" in names:
-            folder = replace(folder, git_rules=self._push(self.git_rules, ".gitignore"))
-        if ".ibidignore" in names:
-            folder = replace(folder, ibid_rules=self._push(self.ibid_rules, ".ibidignore"))
-        return folder
+        def pushed(stack: RuleStack, name: str) -> RuleStack:
+            if name not in names:
+                return stack
+            return stack.push(
+                self.location, read_rules(Path(self.location, name)), self.repository.ignore_case
+            )
+
+        git_rules, ibid_rules = map(pushed, (self.git_rules, self.ibid_rules), IGNORE_FILES)
+        return replace(self, git_rules=git_rules, ibid_rules=ibid_rules)
 
     def markers(self) -> list[str]:
         return [name for name in MARKERS if os.path.lexists(self.location + name)]
-
-    def _push(self, stack: RuleStack, name: str) -> RuleStack:
-        return stack.push(self.location, read_rules(Path(self.location, name)), self.repository.ignore_case)

@@ -46,14 +46,18 @@ class _Rule:
 class Rules:
     """The rules of one ignore file."""
 
-    def __init__(self, lines: Iterable[str], ignore_case: bool) -> None:
+    def __init__(self, content: bytes, ignore_case: bool) -> None:
+        lines = content.removeprefix(codecs.BOM_UTF8).decode("latin-1").split("\n")
+        self.rules = [rule for line in reversed(lines) if (rule := _parse(line.removesuffix("\r")))]
         self._ignore_case = ignore_case
-        self._rules = [rule for line in lines if (rule := _parse(line))][::-1]
-        self._names = _Globs([rule.glob for rule in self._rules if not rule.anchored], ignore_case)
-        self._paths = _compile([rule.glob for rule in self._rules if rule.anchored], ignore_case)
-
-    def __bool__(self) -> bool:
-        return bool(self._rules)
+        # Few entries match any rule. Most globs are `name` or `*.suffix`, which show that with no expression.
+        loose = {rule.glob for rule in self.rules if not rule.anchored}
+        names = {glob for glob in loose if not _WILDCARD.search(glob)}
+        suffixes = {glob for glob in loose if glob.startswith("*") and not _WILDCARD.search(glob, 1)}
+        self._names = {name.lower() for name in names}
+        self._suffixes = tuple(glob[1:].lower() for glob in suffixes)
+        self._others = _compile(loose - names - suffixes, ignore_case)
+        self._paths = _compile([rule.glob for rule in self.rules if rule.anchored], ignore_case)
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
         """Whether the last matching rule ignores the path; None if no rule matches."""
@@ -61,7 +65,8 @@ class Rules:
             # git matches bytes, so `?` is one byte of an accented letter.
             path = path.encode("utf-8", "surrogateescape").decode("latin-1")
         name = path.rpartition("/")[2]
-        if not (self._names.match(name) or self._paths.fullmatch(path)):
+        is_listed = name.lower() in self._names or name.lower().endswith(self._suffixes)
+        if not (is_listed or self._others.fullmatch(name) or self._paths.fullmatch(path)):
             return None
         for rule, expression in self._compiled:
             if (is_folder or not rule.folders_only) and expression.fullmatch(path if rule.anchored else name):
@@ -70,25 +75,10 @@ class Rules:
 
     @cached_property
     def _compiled(self) -> list[tuple[_Rule, re.Pattern[str]]]:
-        return [(rule, _compile([rule.glob], self._ignore_case)) for rule in self._rules]
+        return [(rule, _compile([rule.glob], self._ignore_case)) for rule in self.rules]
 
 
-class _Globs:
-    """Whether any glob matches a name. Most are `name` or `*.suffix`, which need no expression."""
-
-    def __init__(self, globs: list[str], ignore_case: bool) -> None:
-        self._ignore_case = ignore_case
-        self._names = {self._fold(glob) for glob in globs if not _WILDCARD.search(glob)}
-        self._suffixes = tuple(self._fold(glob[1:]) for glob in globs if _is_suffix(glob))
-        others = [glob for glob in globs if _WILDCARD.search(glob) and not _is_suffix(glob)]
-        self._others = _compile(others, ignore_case)
-
-    def match(self, name: str) -> bool:
-        folded = self._fold(name)
-        return folded in self._names or folded.endswith(self._suffixes) or bool(self._others.fullmatch(name))
-
-    def _fold(self, text: str) -> str:
-        return text.lower() if self._ignore_case else text
+_parse_file = lru_cache(maxsize=1024)(Rules)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +90,7 @@ class RuleStack:
     def push(self, folder: str, content: bytes, ignore_case: bool) -> "RuleStack":
         """Add an ignore file. `folder` is absolute and ends with a slash."""
         rules = _parse_file(content, ignore_case)
-        return RuleStack(((len(folder), rules), *self.layers)) if rules else self
+        return RuleStack(((len(folder), rules), *self.layers)) if rules.rules else self
 
     def ignores(self, location: str, is_folder: bool) -> bool:
         for start, rules in self.layers:
@@ -108,12 +98,6 @@ class RuleStack:
             if verdict is not None:
                 return verdict
         return False
-
-
-@lru_cache(maxsize=1024)
-def _parse_file(content: bytes, ignore_case: bool) -> Rules:
-    lines = content.removeprefix(codecs.BOM_UTF8).decode("latin-1").split("\n")
-    return Rules((line.removesuffix("\r") for line in lines), ignore_case)
 
 
 def _parse(line: str) -> _Rule | None:
@@ -129,13 +113,9 @@ def _parse(line: str) -> _Rule | None:
     )
 
 
-def _is_suffix(glob: str) -> bool:
-    return glob.startswith("*") and not _WILDCARD.search(glob, 1)
-
-
-def _compile(globs: list[str], ignore_case: bool) -> re.Pattern[str]:
+def _compile(globs: Iterable[str], ignore_case: bool) -> re.Pattern[str]:
     flags = re.DOTALL | re.ASCII | (re.IGNORECASE if ignore_case else re.NOFLAG)
-    return re.compile("|".join(map(translate, globs)) or "(?!)", flags)
+    return re.compile("|".join(map(translate, globs)) or _NEVER, flags)
 
 
 def translate(glob: str) -> str:

@@ -38,18 +38,19 @@ class Policy:
         check_root(root, config)
         self.root = root
         self.config = config
-        self.tree = Tree(root, config.exclude, own_folders, config.max_depth)
+        self.tree = Tree(root, config, own_folders)
 
-    def scan(self, under: str = "") -> Scan:
-        """What is included at or below a file or folder, which need not exist."""
-        if not under:
-            self.tree.repositories.forget()
+    def scan(self, *paths: str) -> Scan:
+        """What is included at or below some files or folders, which need not exist; by default, the root."""
         scan = Scan({}, {})
-        for found in self.tree.walk(under) if not under or _is_inside(under) else ():
-            if isinstance(found, Listing):
-                self._add_files(scan, found)
-            elif found.reason:
-                scan.skipped[_printable(found.path)] = found.reason
+        for under in paths or [""]:
+            if not under:
+                self.tree.repositories.forget()
+            for found in self.tree.walk(under) if not under or _is_inside(under) else ():
+                if isinstance(found, Listing):
+                    self._add_files(scan, found)
+                elif found.reason:
+                    scan.skipped[_printable(found.path)] = found.reason
         return scan
 
     def includes(self, path: str) -> bool:

@@ -45,18 +45,13 @@ class Listing(NamedTuple):
 class Tree:
     """Reads ignore files afresh on every walk, so a walk of a part agrees with a walk of the whole."""
 
-    def __init__(
-        self,
-        root: Path,
-        exclude: Sequence[str],
-        own_folders: Sequence[Path],
-        max_depth: int = IndexConfig().max_depth,
-    ) -> None:
-        self._max_depth = max_depth
+    def __init__(self, root: Path, config: IndexConfig, own_folders: Sequence[Path]) -> None:
+        self._max_depth = config.max_depth
         self.root = Path(os.path.realpath(root))
         self.repositories = Repositories(self.root)
         self._prefix = as_prefix(self.root)
-        self._exclude = RuleStack().push(self._prefix, "\n".join(exclude).encode("utf-8", "replace"), False)
+        exclude = "\n".join(config.exclude).encode("utf-8", "replace")
+        self._exclude = RuleStack().push(self._prefix, exclude, False)
         self._own = {as_prefix(Path(os.path.realpath(folder))) for folder in own_folders}
 
     def walk(

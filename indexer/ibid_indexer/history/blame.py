@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ibid_indexer.discovery.disk import read_rules
 from ibid_indexer.errors import SkippedError, SlowGitError
-from ibid_indexer.history.commits import commit_path
+from ibid_indexer.history import commit_path
 from ibid_indexer.history.lineage import earlier_lines, squeezed
 from ibid_indexer.history.objects import Objects, open_objects
 from ibid_indexer.text import decode, split_lines

@@ -92,7 +92,9 @@ class Objects:
 def open_objects(root: Path) -> Iterator[Objects | None]:
     """None without git, a repository or a first commit."""
     layout = _layout_of(root)
-    if layout is None or not (head := _head(layout)):
+    # The one command that runs in the clone itself. It opens no object and refuses another user's clone.
+    output = run_git(["rev-parse", "--verify", "--quiet", "HEAD"], layout.top, layout.top) if layout else None
+    if layout is None or not is_id(head := (output or b"").decode("latin-1").strip()):
         yield None
         return
     shallow = frozenset(filter(is_id, read_rules(layout.common / "shallow").decode("latin-1").split()))
@@ -104,13 +106,6 @@ def open_objects(root: Path) -> Iterator[Objects | None]:
 
 def is_id(text: str) -> bool:
     return _ID.fullmatch(text) is not None
-
-
-def _head(layout: Layout) -> str:
-    """The one command that runs in the clone itself. It opens no object and refuses another user's clone."""
-    output = run_git(["rev-parse", "--verify", "--quiet", "HEAD"], layout.top, layout.top)
-    head = (output or b"").decode("latin-1").strip()
-    return head if is_id(head) else ""
 
 
 def _lay_out(objects: Objects) -> None:

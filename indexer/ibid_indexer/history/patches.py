@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ibid_indexer.history.commits import commit_folder, commit_id
+from ibid_indexer.history import commit_folder, commit_id
 from ibid_indexer.history.objects import Objects, open_objects
 
 MOST_FILES = 100

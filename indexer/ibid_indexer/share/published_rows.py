@@ -6,8 +6,9 @@ copied from them in bulk, and the reader makes the index's rows again.
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
-from typing import Any, TypeVar
+from dataclasses import asdict
+from operator import attrgetter
+from typing import Any, TypeVar, cast
 
 import pyarrow as pa
 
@@ -36,6 +37,8 @@ CONTENT = {
     "context": pa.string(),
     "symbols": pa.string(),
 }
+_DEFINED = ("name", "kind", "scope", "signature", "doc", "line", "start_line", "end_line")
+_ADAPTERS: dict[type, Any] = {}
 _REFERENCE_KINDS = ("call", "base", "import", "type")
 
 
@@ -100,26 +103,31 @@ def text_of(rows: Sequence[Row]) -> str:
 
 def extracted(rows: Sequence[Row]) -> Extracted:
     """One file, with a row of the index for each of these. Anyone who may write could have made them."""
-    path, symbols = _checked_path(rows[0]["path"]), [json.loads(row["symbols"]) for row in rows]
-    file = ChunkedFile(
-        language=_typed(rows[0]["language"], str),
-        chunks=tuple(map(_chunk, rows)),
-        definitions=tuple(_definition(*fields) for some in symbols for fields in some["definitions"]),
-        references=tuple(_reference(*fields) for some in symbols for fields in some["references"]),
-        metadata=metadata_of(rows[0]),
-    )
+    path, symbols = rows[0]["path"], [json.loads(row["symbols"]) for row in rows]
+    if not isinstance(path, str) or "\0" in path or {"", ".", ".."} & set(path.split("/")):
+        raise ValueError("a path leaves its repository")
+    defined = [dict(zip(_DEFINED, fields, strict=True)) for some in symbols for fields in some["definitions"]]
+    used = [_reference(*fields) for some in symbols for fields in some["references"]]
+    fields = {"language": rows[0]["language"], "chunks": rows, "definitions": defined, "references": used}
+    file = _validated(ChunkedFile, fields | {"metadata": metadata_of(rows[0])})
+    lines = [line for d in file.definitions for line in (d.line, d.start_line, d.end_line)]
+    if not all(0 < line <= MOST_LINES for line in (*lines, *(use.line for use in file.references))):
+        raise ValueError("a symbol's line is wrong")
     return Extracted(path, b"", file.language, rows_of(path, text_of(rows), file), metadata=file.metadata)
 
 
 def metadata_of(row: Row) -> Metadata:
     """Facts that a later release has added are ignored."""
-    metadata, stated = Metadata(), dict(json.loads(row["about"] or "{}"))
-    for key in stated.keys() & Metadata.__dataclass_fields__:
-        value: Any = stated[key]
-        if isinstance(value, list):
-            value = tuple(_typed(item, int if key == "pages" else str) for item in value)
-        metadata = replace(metadata, **{key: _typed(value, type(getattr(metadata, key)))})
-    return metadata
+    return _validated(Metadata, json.loads(row["about"] or "{}"))
+
+
+def _validated(record: type[T], fields: object) -> T:
+    """Raises ValueError for a value of the wrong type."""
+    from pydantic import TypeAdapter
+
+    if record not in _ADAPTERS:
+        _ADAPTERS[record] = TypeAdapter(record)
+    return cast(T, _ADAPTERS[record].validate_python(fields))
 
 
 def _defining(names: Iterable[str]) -> list[str]:
@@ -127,51 +135,11 @@ def _defining(names: Iterable[str]) -> list[str]:
 
 
 def _symbols_text(definitions: Sequence[Definition], references: Sequence[Reference]) -> str:
-    defined = [
-        (d.name, d.kind, d.scope, d.signature, d.doc, d.line, d.start_line, d.end_line) for d in definitions
-    ]
+    defined = list(map(attrgetter(*_DEFINED), definitions))
     used = [(reference.name, reference.kind, reference.line) for reference in references]
     return json.dumps({"definitions": defined, "references": used}, separators=(",", ":"))
 
 
-def _chunk(row: Row) -> Chunk:
-    return Chunk(
-        row["start_line"],
-        row["end_line"],
-        _typed(row["text"], str),
-        _names(row["scope"]),
-        _typed(row["context"], str),
-    )
-
-
-def _definition(name: str, kind: str, scope: list[str], signature: str, doc: str, *lines: int) -> Definition:
-    name, kind, signature, doc = _names([name, kind, signature, doc])
-    line, start_line, end_line = map(_line, lines)
-    return Definition(name, kind, _names(scope), line, start_line, end_line, signature, doc)
-
-
-def _reference(name: str, kind: Any, line: int) -> Reference:
+def _reference(name: object, kind: object, line: object) -> Row:
     """A kind that a later release has added counts as the weakest."""
-    return Reference(_typed(name, str), kind if kind in _REFERENCE_KINDS else "type", _line(line))
-
-
-def _checked_path(path: str) -> str:
-    if "\0" in _typed(path, str) or {"", ".", ".."} & set(path.split("/")):
-        raise ValueError("a path leaves its repository")
-    return path
-
-
-def _line(number: int) -> int:
-    if not 0 < _typed(number, int) <= MOST_LINES:
-        raise ValueError("a symbol's line is wrong")
-    return number
-
-
-def _names(values: list[str]) -> tuple[str, ...]:
-    return tuple(_typed(value, str) for value in values)
-
-
-def _typed(value: Any, expected: type[T]) -> T:
-    if not isinstance(value, expected):
-        raise ValueError(f"a {type(value).__name__} stands in place of a {expected.__name__}")
-    return value
+    return {"name": name, "kind": kind if kind in _REFERENCE_KINDS else "type", "line": line}

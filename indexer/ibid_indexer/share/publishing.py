@@ -42,18 +42,15 @@ def write(storage: Storage, publication: Publication, batches: Iterator[pa.Table
     with storage.opened(writing=True) as database:
         publication = catalog.begin(database, publication)
         try:
-            _fill(tables.create(database, publication.table, first.schema), chain([first], batches))
+            table = tables.create(database, publication.table, first.schema)
+            for batch in chain([first], batches):
+                table.add(batch, on_bad_vectors="null")
+            _add_indexes(table)
         except (OSError, RuntimeError, ValueError):
             catalog.require_latest(database, publication)
             raise
         catalog.announce(database, publication)
     return publication
-
-
-def _fill(table: Any, batches: Iterator[pa.Table]) -> None:
-    for batch in batches:
-        table.add(batch, on_bad_vectors="null")
-    _add_indexes(table)
 
 
 def _add_indexes(table: Any) -> None:

@@ -24,6 +24,7 @@ from ibid_indexer.store import schema
 from ibid_indexer.store.lance import lancedb
 from ibid_indexer.store.segment import Segment
 from ibid_indexer.store.snapshot import Part
+from ibid_indexer.store.vectors import Vectors, encoded
 from ibid_indexer.types import Metadata
 
 FileId = tuple[Publication, int]
@@ -157,10 +158,11 @@ def _rows_near(match: Match) -> list[int]:
     return [first, *range(max(first, match.row - ROWS_AROUND), min(end, match.row + ROWS_AROUND + 1))]
 
 
-def _vectors(chunks: pa.Table, table: pa.Table) -> pa.Table:
-    matrix = tables.matrix_of(table["vector"])
-    good = np.flatnonzero(tables.sound(matrix))
-    return schema.vectors_table(chunks["key"].take(good).to_pylist(), matrix[good])
+def _vectors(chunks: pa.Table, table: pa.Table) -> Vectors:
+    matrix, vectors = tables.matrix_of(table["vector"]), Vectors()
+    if len(good := np.flatnonzero(tables.sound(matrix))):
+        vectors.extend(encoded(schema.vectors_table(chunks["key"].take(good).to_pylist(), matrix[good])))
+    return vectors
 
 
 class LateError(IbidError):
@@ -199,15 +201,12 @@ class TimedRead(Generic[T]):
 
     def _run(self) -> T:
         with self._storage.opened(self._session) as database:
-            return self._read(database)
-
-    def _read(self, database: Any) -> T:
-        """Republishing deletes the table that a reader may be in, so that reader starts again."""
-        current = publications(database)
-        while True:
-            try:
-                return self._work(Reader(database, current.values()))
-            except (OSError, RuntimeError, ValueError):
-                before, current = current, publications(database)
-                if before == current or time.monotonic() > self._began + self._seconds:
-                    raise
+            current = publications(database)
+            while True:
+                try:
+                    return self._work(Reader(database, current.values()))
+                except (OSError, RuntimeError, ValueError):
+                    # Republishing deletes the table that a reader may be in, so that reader starts again.
+                    before, current = current, publications(database)
+                    if before == current or time.monotonic() > self._began + self._seconds:
+                        raise

@@ -47,6 +47,14 @@ def index_folder(cache: Path, root: Path) -> Path:
     return cache / "indexes" / name
 
 
+def root_of(folder: Path) -> str | None:
+    """The folder that this is the index of."""
+    try:
+        return str(json.loads((folder / FORMAT_FILE).read_bytes())["root"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
 class Database:
     def __init__(self, folder: Path, root: Path, config: IndexConfig) -> None:
         self.folder = folder
@@ -64,7 +72,7 @@ class Database:
         """The system frees the lock of a process that dies, so the next one takes over."""
         with self.turn, self._disk_faults(), self._file_lock():
             try:
-                if not self._is_labelled():
+                if root_of(self.folder) != self._format["root"]:
                     self.wipe()
                 if not self._has_run:
                     self._drop_other_formats()
@@ -156,12 +164,6 @@ class Database:
         if self._connection is None:
             self._connection = lancedb().connect(self._tables)
         return self._connection
-
-    def _is_labelled(self) -> bool:
-        try:
-            return bool(json.loads((self.folder / FORMAT_FILE).read_bytes())["root"] == self._format["root"])
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            return False
 
     def _drop_other_formats(self) -> None:
         """Only once, or two processes would rebuild each other's index for ever."""

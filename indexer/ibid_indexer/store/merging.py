@@ -39,8 +39,7 @@ def merged(parts: Sequence[Part], most_small: int = MOST_SMALL_PARTS) -> list[Pa
 
 
 def _joined(parts: Sequence[Part]) -> Part:
-    segment = Segment.joined([(part.segment, part.live_files) for part in parts])
-    return Part(segment, np.ones(len(segment.files), np.bool_), parts[0].vectors)
+    return Part.of(Segment.joined([(part.segment, part.live_files) for part in parts]), parts[0].vectors)
 
 
 def _size(part: Part) -> int:

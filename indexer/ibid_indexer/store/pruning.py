@@ -1,7 +1,6 @@
 """Removes the indexes and vector caches that nobody uses. All of it can be made again."""
 
 import contextlib
-import json
 import shutil
 import time
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ibid_indexer.store.database import FORMAT_FILE
+from ibid_indexer.store.database import FORMAT_FILE, root_of
 
 DAY = 24 * 3600
 # A folder that is missing may be on a disk that is not plugged in.
@@ -30,31 +29,10 @@ class Pruned:
 def prune(
     cache: Path, days_for_missing: float = DAYS_FOR_MISSING, days_for_unused: float = DAYS_FOR_UNUSED
 ) -> list[Pruned]:
-    return [
-        *_prune_indexes(cache / "indexes", days_for_missing, days_for_unused),
-        *prune_vectors(cache, days_for_unused),
-    ]
-
-
-def prune_vectors(cache: Path, days: float) -> list[Pruned]:
-    pruned = []
-    for file in (cache / "vectors").glob("v*-*.sqlite"):
-        with contextlib.suppress(OSError):
-            if _days_since(file) >= days:
-                size = file.stat().st_size
-                file.unlink()
-                pruned.append(
-                    Pruned(
-                        file, size, f"cached vectors, unused for {days:g} days" if days else "cached vectors"
-                    )
-                )
-    return pruned
-
-
-def _prune_indexes(indexes: Path, days_for_missing: float, days_for_unused: float) -> list[Pruned]:
     pruned, kept = [], 0
-    for age, folder in sorted((_days_since(one / FORMAT_FILE), one) for one in indexes.glob("[0-9a-f]" * 16)):
-        root, size = _root_of(folder), _size(folder)
+    folders = (cache / "indexes").glob("[0-9a-f]" * 16)
+    for age, folder in sorted((_days_since(one / FORMAT_FILE), one) for one in folders):
+        root, size = root_of(folder), _size(folder)
         if not (root and Path(root).is_dir()) and age >= days_for_missing:
             reason = "its folder is gone"
         elif age >= days_for_unused:
@@ -66,6 +44,17 @@ def _prune_indexes(indexes: Path, days_for_missing: float, days_for_unused: floa
             continue
         if _remove(folder):
             pruned.append(Pruned(folder, size, reason, root))
+    return pruned + prune_vectors(cache, days_for_unused)
+
+
+def prune_vectors(cache: Path, days: float) -> list[Pruned]:
+    pruned, reason = [], f"cached vectors, unused for {days:g} days" if days else "cached vectors"
+    for file in (cache / "vectors").glob("v*-*.sqlite"):
+        with contextlib.suppress(OSError):
+            if _days_since(file) >= days:
+                size = file.stat().st_size
+                file.unlink()
+                pruned.append(Pruned(file, size, reason))
     return pruned
 
 
@@ -85,13 +74,6 @@ def _remove(folder: Path) -> bool:
     with contextlib.suppress(OSError):
         folder.rmdir()
     return True
-
-
-def _root_of(folder: Path) -> str | None:
-    try:
-        return str(json.loads((folder / FORMAT_FILE).read_bytes())["root"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
 
 
 def _days_since(file: Path) -> float:

@@ -85,11 +85,8 @@ def chunks_table(files: Sequence[tuple[int, Extracted]]) -> pa.Table:
     ]
     if not rows:
         return CHUNKS.empty_table()
-    columns = dict(
-        zip(
-            ("revision", "path", "language", "about", *ChunkRow._fields), zip(*rows, strict=True), strict=True
-        )
-    )
+    names = ("revision", "path", "language", "about", *ChunkRow._fields)
+    columns = dict(zip(names, zip(*rows, strict=True), strict=True))
     columns["terms"], columns["counts"] = _counted(columns["terms"])
     return pa.table(columns, CHUNKS)
 

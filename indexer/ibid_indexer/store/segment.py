@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from ibid_indexer.rows import KEY_BYTES
 from ibid_indexer.store.schema import metadata_of
-from ibid_indexer.types import Chunk, Definition, File, Reference
+from ibid_indexer.types import File
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 _ROW_BITS = np.uint64(0xFFFFFF00)
+_NO_ROWS = np.zeros(0, np.intp)
 
 
 class Segment:
@@ -54,10 +55,10 @@ class Segment:
         postings.sort()
         self.files, self.file_sizes, self._postings = files, sizes, postings
         self._table = table.combine_chunks()
-        self._columns = dict(zip(table.column_names, self._table.columns, strict=True))
+        self.columns = dict(zip(table.column_names, self._table.columns, strict=True))
         self.revisions = np.array([file.revision for file in files], np.int64)
-        self.start_lines: NDArray[np.int32] = self._columns["start_line"].to_numpy()
-        self.lengths: NDArray[np.int32] = self._columns["length"].to_numpy()
+        self.start_lines: NDArray[np.int32] = self.columns["start_line"].to_numpy()
+        self.lengths: NDArray[np.int32] = self.columns["length"].to_numpy()
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -69,65 +70,21 @@ class Segment:
 
     @cached_property
     def keys(self) -> NDArray[np.uint64]:
-        return short_keys(self._columns["key"])
+        return short_keys(self.columns["key"])
 
-    def within(self, bounds: NDArray[np.uint64]) -> NDArray[np.uint64]:
-        """The postings within a term's `bounds_of`, for `unpacked` to read."""
+    def postings(self, term: int, start: int) -> NDArray[np.intp]:
+        """Each as its row, counted from `start`, above 8 bits of count."""
+        bounds = np.array([term << 32, term << 32 | 0xFFFFFFFF], np.uint64)
         first, last = self._postings.searchsorted(bounds).tolist()
-        return self._postings[first:last]
-
-    def chunk(self, row: int) -> Chunk:
-        start, end, text, scope, context = (
-            self._columns[name][row].as_py()
-            for name in ("start_line", "end_line", "text", "scope", "context")
-        )
-        return Chunk(start, end, text, tuple(scope), context)
-
-    def text(self, row: int) -> str:
-        return str(self._columns["text"][row].as_py())
-
-    def names(self, row: int) -> list[str]:
-        """Its own symbol or heading, and the names that it defines."""
-        defined = self._columns["definitions"][row].values.field("name").to_pylist()
-        return [*self._columns["scope"][row].as_py()[-1:], *defined]
-
-    def key(self, row: int) -> bytes:
-        return bytes(self._columns["key"][row].as_py())
-
-    def definitions(self, row: int, name: str | None = None) -> list[Definition]:
-        stored = self._columns["definitions"][row].values
-        if name is not None:
-            stored = [stored[n] for n, other in enumerate(stored.field("name").to_pylist()) if other == name]
-        return [Definition(**{**one, "scope": tuple(one["scope"])}) for one in (it.as_py() for it in stored)]
+        if first == last:
+            return _NO_ROWS
+        return self._postings[first:last].astype(np.uint32).astype(np.intp) + (start << 8)
 
     def outline(self) -> list[tuple[int, str, list[str]]]:
         """The row, name and scope of every definition."""
-        column = self._columns["definitions"].combine_chunks()
+        column = self.columns["definitions"].combine_chunks()
         names, scopes = (column.flatten().field(name).to_pylist() for name in ("name", "scope"))
         return list(zip(pc.list_parent_indices(column).to_pylist(), names, scopes, strict=True))
-
-    def references(self, row: int) -> list[Reference]:
-        return [Reference(**fields) for fields in self._columns["references"][row].as_py()]
-
-    def lines(self, first_row: int, count: int) -> list[str]:
-        """A file's lines, up to its last that is not blank."""
-        columns = self._table.slice(first_row, count).select(["start_line", "gap", "text"]).to_pydict()
-        lines: list[str] = []
-        for start_line, gap, text in zip(*columns.values(), strict=True):
-            if start_line == len(lines):
-                lines[-1] += text
-            else:
-                lines += (gap + text).split("\n")
-        return lines
-
-
-def bounds_of(term: int) -> NDArray[np.uint64]:
-    return np.array([term << 32, term << 32 | 0xFFFFFFFF], np.uint64)
-
-
-def unpacked(postings: NDArray[np.uint64], start: int) -> NDArray[np.intp]:
-    """Each as its row, counted from `start`, above 8 bits of count."""
-    return postings.astype(np.uint32).astype(np.intp) + (start << 8)
 
 
 def _postings(chunks: pa.Table) -> NDArray[np.uint64]:

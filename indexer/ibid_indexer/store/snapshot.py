@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from ibid_indexer.embedding import Matrix
 from ibid_indexer.store.segment import Mask as Mask
-from ibid_indexer.store.segment import Rows, Segment, bounds_of, unpacked
-from ibid_indexer.store.vectors import Vectors, encoded
+from ibid_indexer.store.segment import Rows, Segment
+from ibid_indexer.store.vectors import Vectors
 from ibid_indexer.terms import Field, term_id
 from ibid_indexer.types import Chunk, Definition, File, Reference
 
@@ -34,12 +34,9 @@ class Part:
     vectors: Vectors
 
     @classmethod
-    def of(cls, segment: Segment, vectors: pa.Table | None = None) -> "Part":
-        """Rows that are not a store's, with the `key` and `vector` of those that have one."""
-        held = Vectors()
-        if vectors:
-            held.extend(encoded(vectors))
-        return cls(segment, np.ones(len(segment.files), np.bool_), held)
+    def of(cls, segment: Segment, vectors: Vectors | None = None) -> "Part":
+        """With all of its files live."""
+        return cls(segment, np.ones(len(segment.files), np.bool_), vectors or Vectors())
 
     @cached_property
     def live(self) -> Mask:
@@ -151,48 +148,65 @@ class Snapshot:
         return range(start, start + int(self.file_sizes[number]))
 
     def lines(self, number: int) -> list[str]:
+        """A file's lines, up to its last that is not blank."""
         rows = self.rows_of_file(number)
-        segment, first = self._locate(rows.start)
-        return segment.lines(first, len(rows))
+        columns, first = self._locate(rows.start)
+        fields = (columns[name].slice(first, len(rows)).to_pylist() for name in ("start_line", "gap", "text"))
+        lines: list[str] = []
+        for start_line, gap, text in zip(*fields, strict=True):
+            if start_line == len(lines):
+                lines[-1] += text
+            else:
+                lines += (gap + text).split("\n")
+        return lines
 
     def chunk(self, row: int) -> Chunk:
-        return Segment.chunk(*self._locate(row))
+        columns, place = self._locate(row)
+        start, end, text, scope, context = (
+            columns[name][place].as_py() for name in Chunk.__dataclass_fields__
+        )
+        return Chunk(start, end, text, tuple(scope), context)
 
     def text(self, row: int) -> str:
-        return Segment.text(*self._locate(row))
+        return str(self._cell("text", row).as_py())
 
     def names(self, row: int) -> list[str]:
-        return Segment.names(*self._locate(row))
+        """Its own symbol or heading, and the names that it defines."""
+        defined = self._cell("definitions", row).values.field("name").to_pylist()
+        return [*self._cell("scope", row).as_py()[-1:], *defined]
 
     def key(self, row: int) -> bytes:
-        return Segment.key(*self._locate(row))
+        return bytes(self._cell("key", row).as_py())
 
     def definitions(self, row: int, name: str | None = None) -> list[Definition]:
-        return Segment.definitions(*self._locate(row), name)
+        stored = self._cell("definitions", row).values
+        if name is not None:
+            stored = [stored[n] for n, other in enumerate(stored.field("name").to_pylist()) if other == name]
+        return [Definition(**{**one, "scope": tuple(one["scope"])}) for one in (it.as_py() for it in stored)]
 
     def references(self, row: int) -> list[Reference]:
-        return Segment.references(*self._locate(row))
+        return [Reference(**fields) for fields in self._cell("references", row).as_py()]
 
     @cached_property
     def _all_live(self) -> bool:
         return bool(self.live_files.all())
 
     def _postings(self, term: int) -> tuple[Rows, NDArray[np.uint8]]:
-        bounds = bounds_of(term)
-        found = (
-            (part.segment.within(bounds), start)
-            for part, start in zip(self.parts, self._starts, strict=False)
-        )
-        postings = _joined((unpacked(some, start) for some, start in found if len(some)), np.intp)
+        found = zip(self.parts, self._starts, strict=False)
+        postings = _joined((part.segment.postings(term, start) for part, start in found), np.intp)
         if not self._all_live:
             postings = postings[self.live[postings >> 8]]
         rows, counts = postings >> 8, postings.astype(np.uint8)
         rows.flags.writeable = counts.flags.writeable = False
         return rows, counts
 
-    def _locate(self, row: int) -> tuple[Segment, int]:
+    def _cell(self, column: str, row: int) -> pa.Scalar:
+        columns, place = self._locate(row)
+        return columns[column][place]
+
+    def _locate(self, row: int) -> tuple[dict[str, pa.ChunkedArray], int]:
         place = bisect_right(self._starts, row) - 1
-        return self.parts[place].segment, int(row) - self._starts[place]
+        return self.parts[place].segment.columns, int(row) - self._starts[place]
 
 
 def _joined(arrays: Iterable[NDArray[Any]], dtype: type[np.generic]) -> NDArray[Any]:

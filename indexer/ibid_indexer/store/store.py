@@ -67,6 +67,13 @@ class Store:
                     f"Delete {self._database.folder}, or set IBID_HOME to a folder on a local disk."
                 ) from error
 
+    def record(self, path: str) -> FileRecord:
+        """An empty one for a file that is not stored."""
+        return self.records.get(path) or FileRecord(path)
+
+    def delete_files(self, paths: Iterable[str]) -> None:
+        self.write_files([(FileRecord(path, deleted=True), None) for path in paths])
+
     def use_embedder(self, identity: str) -> None:
         """Each embedder has a table of its own, so vectors of two models never meet."""
         name = "vectors-" + hashlib.sha256(identity.encode()).hexdigest()[:16]
@@ -115,8 +122,7 @@ class Store:
 
     def compact(self) -> None:
         bulky = {"files", "chunks"} if self._dead_share() > MOST_DEAD_SHARE else set()
-        cluttered = bulky | self._cluttered(self._tidy_versions())
-        if {"files", "chunks"} & cluttered:
+        if bulky or {"files", "chunks"} & self._cluttered(self._tidy_versions()):
             records = list(self.records.values())
             self._files.append(schema.files_table(records), replace=True)
             self._database.keep_only("chunks", "revision", [record.revision for record in records])
@@ -174,20 +180,19 @@ class Store:
 
     def _catch_up(self) -> None:
         before, vectors = self.records, self.vectors
-        self.changed_elsewhere |= self._read_records()
+        self._read_records()
         self._read_vectors()
         if self.records is not before or self.vectors is not vectors:
             self._publish(self._missing_chunks())
             self._stored_chunks = self._database.count("chunks")
 
-    def _read_records(self) -> set[str]:
+    def _read_records(self) -> None:
         rows, replaced = self._files.read_new()
-        if rows is None and not replaced:
-            return set()
-        before, new = self.records, [] if rows is None else schema.file_records(rows)
-        self.records = _updated({} if replaced else before, new)
-        touched = {record.path for record in new}.union(before if replaced else ())
-        return {path for path in touched if before.get(path) != self.records.get(path)}
+        if rows or replaced:
+            before, new = self.records, schema.file_records(rows) if rows else []
+            self.records = _updated({} if replaced else before, new)
+            touched = {record.path for record in new}.union(before if replaced else ())
+            self.changed_elsewhere |= {path for path in touched if before.get(path) != self.records.get(path)}
 
     def _read_vectors(self) -> None:
         if self._vector_journal:
@@ -198,8 +203,7 @@ class Store:
             self.vectors = vectors
 
     def _publish(self, new_chunks: Iterable[pa.Table] = ()) -> None:
-        segments = [Segment(self._root, chunks, self._source) for chunks in new_chunks]
-        new = [Part(one, np.ones(len(one.files), np.bool_), self.vectors) for one in segments]
+        new = [Part.of(Segment(self._root, chunks, self._source), self.vectors) for chunks in new_chunks]
         revisions = np.array([record.revision for record in self.records.values()], np.int64)
         self._show(merging.merged([*merging.current(self.snapshot.parts, revisions, self.vectors), *new]))
 

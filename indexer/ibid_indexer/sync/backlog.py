@@ -86,13 +86,12 @@ class Backlog:
         return 0 < len(stamps) <= FEW_DOCUMENTS and sum(stamp.size for stamp in stamps) <= FEW_BYTES
 
     def _list_commits(self) -> None:
-        root, most = self._policy.root, self._policy.config.max_commits
-        tip = history.tip(root)
-        wanted = history.commit_paths(root, most) if most else []
+        tip = history.tip(self._policy.root)
+        wanted = history.commit_paths(self._policy.root, self._policy.config.max_commits)
 
         def drop_others() -> None:
             stored = set(filter(history.is_commit, self._store.records))
-            self._store.write_files([(FileRecord(path, deleted=True), None) for path in stored - {*wanted}])
+            self._store.delete_files(stored - {*wanted})
             self._commits, self._tip = [path for path in wanted if path not in stored], tip
             self.notice, self._retry_at = None, math.inf
 
@@ -113,7 +112,7 @@ class Backlog:
         """One at a time, which leaves a worker free for the next save."""
         began, deadline, read = time.time_ns(), time.monotonic() + SECONDS_A_WRITE, []
         for path, stamp in sorted(self._documents.items(), key=lambda item: item[1].size):
-            read.append((stamp, self._pool.extract_now(Job(path, self._record(path).digest))))
+            read.append((stamp, self._pool.extract_now(Job(path, self._store.record(path).digest))))
             if time.monotonic() > deadline:
                 break
         self._store.transact(lambda: self._write_documents(read, began))
@@ -122,15 +121,12 @@ class Backlog:
         """One that has changed or gone since it was read is left to the scan that follows."""
         self._store.write_files(
             [
-                (record_of(one, stamp, self._record(one.path), began), one)
+                (record_of(one, stamp, self._store.record(one.path), began), one)
                 for stamp, one in read
                 if self._policy.scan(one.path).files.get(one.path) == stamp
-                and (one.rows is not None or one.skipped or one.digest == self._record(one.path).digest)
+                and (one.rows is not None or one.skipped or one.digest == self._store.record(one.path).digest)
             ]
         )
         finished = {(one.path, stamp) for stamp, one in read}
         self._documents = dict(item for item in self._documents.items() if item not in finished)
         self._done += len(read)
-
-    def _record(self, path: str) -> FileRecord:
-        return self._store.records.get(path, FileRecord(path))

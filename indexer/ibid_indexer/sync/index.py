@@ -74,7 +74,7 @@ class Index:
 
     def holds(self, path: str, digest: bytes) -> bool:
         """Whether the stored text of a file is the one with this digest."""
-        return self._store.records.get(path, FileRecord(path)).digest == digest
+        return self._store.record(path).digest == digest
 
     def reduce_backlog(self) -> None:
         self.backlog.step()
@@ -94,7 +94,7 @@ class Index:
     def embedding_progress(self) -> Progress:
         snapshot = self.snapshot
         return Progress(
-            "embedding", *(int(np.count_nonzero(rows)) for rows in (snapshot.embedded, snapshot.live))
+            "embedding", int(np.count_nonzero(snapshot.embedded)), int(np.count_nonzero(snapshot.live))
         )
 
     def lacks_vectors(self) -> bool:
@@ -106,10 +106,12 @@ class Index:
         # Processes take turns, so that no two embed the same text.
         with FileLock(private_folder(self.folder) / "embedding.lock"):
             self.load_vectors()
-            if self.embedder and (vectors := self._next_vectors(self.embedder, go_on)):
-                self._transact(
-                    lambda: self._store.write_vectors(list(vectors), np.array([*vectors.values()]))
-                )
+            if self.embedder is None:
+                return
+            snapshot, cache = self.snapshot, VectorCache(self._cache, self.embedder.identity())
+            wanted = most_wanted(snapshot, self._store.records, self.open_paths)
+            if vectors := vectors_for(snapshot, wanted, self.embedder, cache, go_on):
+                self._transact(lambda: self._store.write_vectors([*vectors], np.array([*vectors.values()])))
 
     def stored_vectors(self) -> pa.Table | None:
         """The `key` and `vector` of every live row that has one."""
@@ -119,9 +121,8 @@ class Index:
     def missing_keys(self) -> list[bytes]:
         self.load_vectors()
         snapshot = self.snapshot
-        return list(
-            {snapshot.key(row) for row in np.flatnonzero(snapshot.live & ~snapshot.embedded).tolist()}
-        )
+        rows = np.flatnonzero(snapshot.live & ~snapshot.embedded).tolist()
+        return list(set(map(snapshot.key, rows)))
 
     def adopt_vectors(self, keys: Sequence[bytes], matrix: Matrix) -> None:
         """Store vectors that this index's embedder made elsewhere."""
@@ -157,10 +158,11 @@ class Index:
             self.backlog.forget_history()
         paths = {path for path in (*under, *self._store.changed_elsewhere) if not is_commit(path)}
         paths = {""} if "" in paths or len(paths) > MOST_PARTIAL_SCANS else paths
-        began, scan, records = time.time_ns(), self._scan(paths), self._store.records
+        began, records = time.time_ns(), self._store.records
+        scan = self.policy.scan(*paths) if paths else Scan({}, {})
         covered = _covering(paths)
         gone = [path for path in records if path not in scan.files and covered(path) and not is_commit(path)]
-        self._store.write_files([(FileRecord(path, deleted=True), None) for path in gone])
+        self._store.delete_files(gone)
         stale = {
             path: stamp for path, stamp in scan.files.items() if not is_current(records.get(path), stamp)
         }
@@ -173,29 +175,17 @@ class Index:
         } | scan.skipped
         self._store.changed_elsewhere.clear()
 
-    def _scan(self, paths: set[str]) -> Scan:
-        whole = Scan({}, {})
-        for scan in map(self.policy.scan, paths):
-            whole.files.update(scan.files)
-            whole.skipped.update(scan.skipped)
-        return whole
-
     def _read(
         self, stamps: dict[str, Stamp], began: int, on_progress: OnProgress
     ) -> Iterator[tuple[FileRecord, Extracted]]:
         newest_first = sorted(stamps, key=lambda path: (-stamps[path].mtime_ns // HOUR_NS, path))
-        known = {path: self._store.records.get(path, FileRecord(path)) for path in newest_first}
+        known = {path: self._store.record(path) for path in newest_first}
         jobs = [Job(path, record.digest) for path, record in known.items()]
         for done, extracted in enumerate(self._pool.extract(jobs), 1):
             old = known[extracted.path]
             if (record := record_of(extracted, stamps[extracted.path], old, began)) != old:
                 yield record, extracted
             on_progress(Progress("indexing", done, len(jobs)))
-
-    def _next_vectors(self, embedder: Embedder, go_on: Callable[[], bool]) -> dict[bytes, Matrix]:
-        snapshot, cache = self.snapshot, VectorCache(self._cache, embedder.identity())
-        wanted = most_wanted(snapshot, self._store.records, self.open_paths)
-        return vectors_for(snapshot, wanted, embedder, cache, go_on)
 
 
 def _covering(paths: set[str]) -> Callable[[str], bool]:

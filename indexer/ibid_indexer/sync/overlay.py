@@ -3,8 +3,6 @@
 import threading
 from collections.abc import Mapping
 
-import numpy as np
-
 from ibid_indexer.discovery import Policy
 from ibid_indexer.documents import is_slow
 from ibid_indexer.store.schema import chunks_table
@@ -43,15 +41,12 @@ class Overlay:
         if path in self._parsed and self._parsed[path][0] == text:
             return self._parsed[path][1]
         extracted = self._pool.extract_now(Job(path, unsaved=text.encode("utf-8", "replace").decode()))
-        return (
-            Segment(self._policy.root, chunks_table([(0, extracted)]), self._source)
-            if extracted.rows
-            else None
-        )
+        chunks = chunks_table([(0, extracted)])
+        return Segment(self._policy.root, chunks, self._source) if chunks else None
 
     def _laid_over(self, stored: tuple[Part, ...]) -> tuple[Part, ...]:
         segments = [segment for _, segment in self._parsed.values() if segment]
-        new = [Part(segment, np.ones(1, np.bool_), self._store.vectors) for segment in segments]
+        new = [Part.of(segment, self._store.vectors) for segment in segments]
         return (*map(self._without_saved_versions, stored), *new)
 
     def _without_saved_versions(self, part: Part) -> Part:

@@ -10,7 +10,7 @@ from functools import partial
 from ibid_indexer.errors import IbidError, Notice
 from ibid_indexer.sync.index import Index
 from ibid_indexer.types import Progress
-from ibid_indexer.watch import Watcher
+from ibid_indexer.watch.watcher import Watcher
 
 log = logging.getLogger(__name__)
 

@@ -1,6 +1,5 @@
 """What a parser process does for the index: it turns files into rows."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from ibid_indexer import documents
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.discovery.reading import VANISHED
 from ibid_indexer.errors import SkippedError
-from ibid_indexer.rows import KEY_BYTES, digest, rows_of
+from ibid_indexer.rows import digest, rows_of
 from ibid_indexer.types import Extracted
 
 
@@ -28,7 +27,8 @@ def extract(root: Path, config: IndexConfig, job: Job, parse: bool = True) -> Ex
     """Without `parse` no parser runs, so the server's own process may call this."""
     try:
         content = documents.load(root, job.path, config, job.unsaved)
-        if (found := _digest(content)) == job.known_digest:
+        # Of the file and not of its extracted text, so that an unchanged document is not parsed again.
+        if (found := digest(content)) == job.known_digest:
             return Extracted(job.path, found)
         text, chunked = (documents.extract if parse else documents.extract_plain)(job.path, content, config)
     except SkippedError as error:
@@ -38,8 +38,3 @@ def extract(root: Path, config: IndexConfig, job: Job, parse: bool = True) -> Ex
     return Extracted(
         job.path, found, chunked.language, rows_of(job.path, text, chunked), metadata=chunked.metadata
     )
-
-
-def _digest(content: str | bytes) -> bytes:
-    """Of the file and not of its extracted text, so that an unchanged document is not parsed again."""
-    return digest(content) if isinstance(content, str) else hashlib.sha256(content).digest()[:KEY_BYTES]

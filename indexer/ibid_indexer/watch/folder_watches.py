@@ -10,7 +10,7 @@ from ibid_indexer.discovery.folder import MARKERS, Folder
 from ibid_indexer.discovery.repository import Repository
 from ibid_indexer.discovery.tree import Listing, Tree, is_unicode
 from ibid_indexer.errors import IbidError
-from ibid_indexer.watch.events import Cancel, EventSource
+from ibid_indexer.watch import Cancel, EventSource
 
 # A scan counts only the files that it includes, so the walk here allows for skipped ones.
 _ENTRIES_PER_INCLUDED_FILE = 3

@@ -20,7 +20,7 @@ from watchdog.observers.inotify_c import (
     WatchDescriptor,
 )
 
-from ibid_indexer.watch.events import Cancel, Sink
+from ibid_indexer.watch import Cancel, Sink
 
 _WRITES = Mask(
     InotifyConstants.IN_MODIFY
@@ -41,18 +41,21 @@ class InotifyEvents:
     complete = True
 
     def __init__(self, root: Path, sink: Sink) -> None:
-        self._root = root
+        self.root = root
         self._sink = sink
-        self._unclosed = _UnclosedFiles(sink)
+        self._unclosed: set[Path] = set()
+        self._timer: threading.Timer | None = None
+        self._lock = threading.Lock()
         self._ids = itertools.count()
         self._inotify = InotifyFD()
         self._inotify.start()
 
     def watch(self, folder: Path) -> Cancel | None:
-        listener = _Listener(folder, self._root, self._sink, self._unclosed)
         id_ = CallbackId(next(self._ids))
         try:
-            descriptor = self._inotify.add_callback(os.fsencode(folder), _WRITES, listener, id_)
+            descriptor = self._inotify.add_callback(
+                os.fsencode(folder), _WRITES, _Listener(folder, self), id_
+            )
         except OSError as error:
             if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG):
                 return None
@@ -66,62 +69,45 @@ class InotifyEvents:
     def close(self) -> None:
         self._inotify.stop()
         self._inotify.join()
-        self._unclosed.close()
+        if timer := self._timer:
+            timer.cancel()
+            timer.join()
+
+    def report(self, path: Path) -> None:
+        with self._lock:
+            self._unclosed.discard(path)
+        self._sink(path)
+
+    def report_later(self, path: Path) -> None:
+        """For a file that stays open, as a log does. Reading it after each write would keep a core busy."""
+        with self._lock:
+            self._unclosed.add(path)
+            if self._timer is None:
+                self._timer = threading.Timer(SECONDS_BETWEEN_REPORTS, self._report_unclosed)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def _report_unclosed(self) -> None:
+        with self._lock:
+            paths, self._unclosed, self._timer = self._unclosed, set(), None
+        for path in paths:
+            self._sink(path)
 
 
 @dataclass(frozen=True, slots=True)
 class _Listener:
     folder: Path
-    root: Path
-    sink: Sink
-    unclosed: "_UnclosedFiles"
+    events: InotifyEvents
 
     def on_event(self, event: InotifyEvent) -> None:
-        note = self.unclosed.add if event.is_modify else self.unclosed.finish
-        note(self.folder / os.fsdecode(event.name))
+        report = self.events.report_later if event.is_modify else self.events.report
+        report(self.folder / os.fsdecode(event.name))
 
     def on_watch_deleted(self, wd: WatchDescriptor) -> None:
-        self.sink(self.folder)
+        self.events.report(self.folder)
 
     def on_queue_overflow(self) -> None:
         """Nothing to repair here: the rescan that follows renews every watch."""
 
     def on_events_lost(self) -> None:
-        self.sink(self.root)
-
-
-class _UnclosedFiles:
-    """Files that are being written and stay open, as a log does.
-
-    They are reported together now and then, since reading one again for each write would keep a core busy.
-    """
-
-    def __init__(self, sink: Sink) -> None:
-        self._sink = sink
-        self._paths: set[Path] = set()
-        self._timer: threading.Timer | None = None
-        self._lock = threading.Lock()
-
-    def add(self, path: Path) -> None:
-        with self._lock:
-            self._paths.add(path)
-            if self._timer is None:
-                self._timer = threading.Timer(SECONDS_BETWEEN_REPORTS, self._report)
-                self._timer.daemon = True
-                self._timer.start()
-
-    def finish(self, path: Path) -> None:
-        with self._lock:
-            self._paths.discard(path)
-        self._sink(path)
-
-    def close(self) -> None:
-        if timer := self._timer:
-            timer.cancel()
-            timer.join()
-
-    def _report(self) -> None:
-        with self._lock:
-            paths, self._paths, self._timer = self._paths, set(), None
-        for path in paths:
-            self._sink(path)
+        self.events.report(self.events.root)

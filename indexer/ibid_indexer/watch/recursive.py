@@ -7,7 +7,7 @@ from watchdog.events import DirModifiedEvent, EventsLostEvent, FileSystemEvent, 
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
-from ibid_indexer.watch.events import Cancel, Sink
+from ibid_indexer.watch import Cancel, Sink
 
 _READS = ("opened", "closed_no_write")
 

@@ -14,7 +14,7 @@ import psutil
 
 from ibid_indexer.discovery import Policy
 from ibid_indexer.errors import Code, IbidError
-from ibid_indexer.watch.events import EventSource, Sink
+from ibid_indexer.watch import EventSource, Sink
 from ibid_indexer.watch.folder_watches import FolderWatches
 
 _MOST_CPU_SHARE = 0.05

@@ -12,9 +12,9 @@ from watchdog.observers.inotify_c import InotifyConstants, InotifyEvent, Inotify
 
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.discovery import Policy
-from ibid_indexer.watch import Watcher, inotify
+from ibid_indexer.watch import inotify
 from ibid_indexer.watch.recursive import RecursiveEvents
-from ibid_indexer.watch.watcher import native_events
+from ibid_indexer.watch.watcher import Watcher, native_events
 
 PATIENCE = 20
 
