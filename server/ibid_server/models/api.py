@@ -1,14 +1,13 @@
 """Ollama's API, through the `ollama` package, with every failure turned into a line of cause and cure."""
 
-import asyncio
 import functools
 import json
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
 
 import httpx
@@ -16,17 +15,16 @@ import httpx
 from ibid_indexer.config import is_loopback
 from ibid_server.errors import ModelError
 from ibid_server.models.access import TOKEN_VARIABLE, AccessError, tls, tls_fault
+from ibid_server.models.progress import run_reporting
 
 if TYPE_CHECKING:
-    from ollama import AsyncClient, Client, ProgressResponse
+    from ollama import AsyncClient, Client
 
 QUICK = httpx.Timeout(15, connect=3)
 # Ollama sends nothing while a slow CPU loads the model and reads the prompt.
 PATIENT = httpx.Timeout(900, connect=3)
-SECONDS_BETWEEN_REPORTS = 0.2
 
 Json = dict[str, Any]
-Job = Callable[["AsyncClient"], Awaitable[AsyncIterator["ProgressResponse"]]]
 Report = Callable[[int, int | None], None]
 """Takes the bytes that are done, and their total if that is known."""
 
@@ -81,10 +79,10 @@ class Server:
             client.chat(model, [], options={"num_ctx": context_tokens})
 
     def pull(self, model: str, report: Report) -> None:
-        asyncio.run(self._follow(lambda client: client.pull(model, stream=True), report))
+        self._follow("pull", model, report)
 
     def create(self, model: str, report: Report, **fields: Any) -> None:
-        asyncio.run(self._follow(lambda client: client.create(model, stream=True, **fields), report))
+        self._follow("create", model, report, **fields)
 
     def request(
         self, method: str, path: str, body: Json | None = None, timeout: httpx.Timeout = QUICK
@@ -139,23 +137,19 @@ class Server:
             "unexplained",
         )
 
-    async def _follow(self, start: Job, report: Report) -> None:
-        """Repeats the last report while Ollama is silent: a report is where a front end can cancel."""
+    def _follow(self, job: Literal["pull", "create"], model: str, report: Report, **fields: Any) -> None:
         last: tuple[int, int | None] = (0, None)
 
         async def read() -> None:
             nonlocal last
             async with self._async_client() as client:
-                async for event in await start(client):
+                async for event in await getattr(client, job)(model, stream=True, **fields):
                     if event.status == "success":
                         return
                     report(*(last := (event.completed or 0, event.total)))
             raise self.broke_off()
 
-        reading = asyncio.create_task(read())
-        while not (await asyncio.wait([reading], timeout=SECONDS_BETWEEN_REPORTS))[0]:
-            report(*last)
-        reading.result()
+        run_reporting(read(), lambda: report(*last))
 
     @contextmanager
     def _client(self, timeout: httpx.Timeout) -> Iterator["Client"]:

@@ -2,7 +2,10 @@
 
 import asyncio
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import rattler
@@ -11,7 +14,7 @@ from ibid_server.errors import ModelError
 from ibid_server.models.api import one_line
 from ibid_server.models.catalogue import FIRST_UNSUPPORTED_VERSION, OLDEST_VERSION
 from ibid_server.models.own_server import PACKAGES_FOLDER
-from ibid_server.models.progress import Progress, silent
+from ibid_server.models.progress import Progress, run_reporting, silent
 from ibid_server.models.server_choice import program_in
 
 SPEC = f"ollama >={OLDEST_VERSION},<{FIRST_UNSUPPORTED_VERSION}"
@@ -28,42 +31,36 @@ class Packages:
 
     def install(self, prefix: Path, progress: Progress = silent) -> Path:
         """Returns the program."""
-        try:
-            asyncio.run(self._install(prefix, progress))
-        except ModelError:
-            raise
-        except Exception as error:  # rattler's errors have no common base
-            raise _failure(error) from error
+        # rattler's own cache is shared with other programs, so ibid could never remove its part of that.
+        packages = prefix.with_name(PACKAGES_FOLDER)
+        report = partial(progress, "Installing Ollama", 0, None)
+        with _explained():
+            report()
+            run_reporting(rattler.install(self.records, prefix, packages, show_progress=False), report)
+        shutil.rmtree(packages, ignore_errors=True)
         if program := program_in([prefix / "bin", prefix / "Library" / "bin", prefix / "Scripts"]):
             return program
         raise ModelError(
             f"The Ollama in {prefix} is incomplete. Delete that folder and run `ibid setup`.", "not-set-up"
         )
 
-    async def _install(self, prefix: Path, progress: Progress) -> None:
-        """Reports at intervals, because a report is where a front end can cancel."""
-        # rattler's own cache is shared with other programs, so ibid could never remove its part of that.
-        packages = prefix.with_name(PACKAGES_FOLDER)
-        task = asyncio.create_task(rattler.install(self.records, prefix, packages, show_progress=False))
-        while not task.done():
-            progress("Installing Ollama", 0, None)
-            await asyncio.wait([task], timeout=0.2)
-        task.result()
-        shutil.rmtree(packages, ignore_errors=True)
-
 
 def find_packages(spec: str | None = None) -> Packages:
     """Reads conda-forge's index, and downloads no package."""
-    try:
+    with _explained():
         machine = rattler.VirtualPackage.detect()
         return Packages(asyncio.run(rattler.solve(["conda-forge"], [spec or SPEC], virtual_packages=machine)))
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except ModelError:
+        raise
     except Exception as error:  # rattler's errors have no common base
-        raise _failure(error) from error
-
-
-def _failure(error: Exception) -> ModelError:
-    return ModelError(
-        f"Ollama cannot be installed from conda-forge: {one_line(error).rstrip('.')}. "
-        "Check the network and the disk, or install it from https://ollama.com, then run `ibid setup`.",
-        "not-set-up",
-    )
+        raise ModelError(
+            f"Ollama cannot be installed from conda-forge: {one_line(error).rstrip('.')}. "
+            "Check the network and the disk, or install it from https://ollama.com, then run `ibid setup`.",
+            "not-set-up",
+        ) from error

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,22 +16,17 @@ from ibid_server.models.server_choice import find_server
 BATCH = 16
 
 
-class Prefixes(NamedTuple):
-    query: str = ""
-    document: str = ""
-
-
 _SEARCH = "Represent this sentence for searching relevant passages: "
-# These models were trained with a prefix that Ollama does not add. The first match in the name counts.
+# Each model's prefixes for a query and a document, which Ollama does not add. The first match counts.
 _PREFIXES = {
-    "nomic-embed-text": Prefixes("search_query: ", "search_document: "),
-    "embeddinggemma": Prefixes("task: search result | query: ", "title: none | text: "),
-    "qwen3-embedding": Prefixes("Instruct: Given a question, retrieve passages that answer it\nQuery: "),
-    "snowflake-arctic-embed2": Prefixes("query: "),
-    "snowflake-arctic-embed": Prefixes(_SEARCH),
-    "mxbai-embed-large": Prefixes(_SEARCH),
-    "bge-large": Prefixes(_SEARCH),
-    **dict.fromkeys(["e5-small", "e5-base", "e5-large"], Prefixes("query: ", "passage: ")),
+    "nomic-embed-text": ("search_query: ", "search_document: "),
+    "embeddinggemma": ("task: search result | query: ", "title: none | text: "),
+    "qwen3-embedding": ("Instruct: Given a question, retrieve passages that answer it\nQuery: ", ""),
+    "snowflake-arctic-embed2": ("query: ", ""),
+    "snowflake-arctic-embed": (_SEARCH, ""),
+    "mxbai-embed-large": (_SEARCH, ""),
+    "bge-large": (_SEARCH, ""),
+    **dict.fromkeys(["e5-small", "e5-base", "e5-large"], ("query: ", "passage: ")),
 }
 
 
@@ -41,24 +35,24 @@ class OllamaEmbedder:
         self._settings = settings
         self._name = model_name
         known = (prefixes for family, prefixes in _PREFIXES.items() if family in model_name.lower())
-        self._prefixes = next(known, Prefixes())
+        self._query_prefix, self._document_prefix = next(known, ("", ""))
         self._connecting = threading.Lock()
         self._connection: tuple[Server, Model] | None = None
 
     def identity(self) -> str:
         _, model = self._connection or self._connect()
-        return f"ollama {model.digest} {self._prefixes.document}".rstrip()
+        return f"ollama {model.digest} {self._document_prefix}".rstrip()
 
     def embed(self, texts: Sequence[str]) -> Matrix:
         server, model = self._connect()
-        prefixed = [self._prefixes.document + text for text in texts]
+        prefixed = [self._document_prefix + text for text in texts]
         batches = (prefixed[start : start + BATCH] for start in range(0, len(texts), BATCH))
         rows = [row for batch in batches for row in _each_vector(server, model, batch)]
         return np.array(rows, np.float32) if rows else np.zeros((0, model.dimensions or 0), np.float32)
 
     def embed_query(self, query: str) -> Matrix:
         server, model = self._connect()
-        vector = _one_vector(server, model, self._prefixes.query + query)
+        vector = _one_vector(server, model, self._query_prefix + query)
         if not vector.any():
             raise ModelError(f"{model.name} cannot embed this query. Word it differently.")
         return vector

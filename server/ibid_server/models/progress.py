@@ -1,8 +1,12 @@
 """How long work reports to whichever front end drives it."""
 
-from typing import Protocol
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any, Protocol
 
 from ibid_server.errors import ModelError
+
+SECONDS_BETWEEN_REPORTS = 0.2
 
 
 class StoppedError(ModelError):
@@ -16,3 +20,15 @@ class Progress(Protocol):
 
 def silent(label: str, done: int, total: int | None, in_bytes: bool = False) -> None:
     """For callers with nobody to tell."""
+
+
+def run_reporting(work: Coroutine[Any, Any, None], report: Callable[[], None]) -> None:
+    """Reports at intervals even when there is no news, because a report is where a front end can cancel."""
+
+    async def watch() -> None:
+        task = asyncio.create_task(work)
+        while not (await asyncio.wait([task], timeout=SECONDS_BETWEEN_REPORTS))[0]:
+            report()
+        task.result()
+
+    asyncio.run(watch())
