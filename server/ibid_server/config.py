@@ -19,11 +19,10 @@ VERSION = 1
 WORKSPACE_FILE = ".ibid.toml"
 # A workspace's file arrives with a clone, so it decides nothing about hosts, programs or secrets.
 WORKSPACE_KEYS = frozenset({"embedder", "model", "exclude", "max_file_bytes", "evidence_chars"})
-_INDEX = IndexConfig()
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class Settings(IndexConfig):
     embedder: str = "minilm"
     """`minilm`, `ollama:MODEL`, or `none` for terms and symbols alone."""
     model: str = ""
@@ -52,14 +51,6 @@ class Settings:
     """A question is refused when the conversation before it is longer."""
     max_message_bytes: int = 32_000_000
     """Larger LSP messages are refused. It is read before the editor sends its settings."""
-    exclude: tuple[str, ...] = _INDEX.exclude
-    max_file_bytes: int = _INDEX.max_file_bytes
-    max_files: int = _INDEX.max_files
-    max_depth: int = _INDEX.max_depth
-    max_document_bytes: int = _INDEX.max_document_bytes
-    max_commits: int = _INDEX.max_commits
-    index_secrets: bool = _INDEX.index_secrets
-    allow_broad_root: bool = _INDEX.allow_broad_root
 
     def index_config(self) -> IndexConfig:
         return IndexConfig(**{field.name: getattr(self, field.name) for field in fields(IndexConfig)})
@@ -116,19 +107,21 @@ def _from_editor(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def _from_environment() -> dict[str, Any]:
     values: dict[str, Any] = {}
-    for key, default in _DEFAULTS.items():
+    for key in _DEFAULTS:
         variable = "OLLAMA_HOST" if key == "ollama_host" else f"IBID_{key.upper()}"
         if text := os.environ.get(variable, "").strip():
-            values |= _checked({key: _parsed(text, default)}, variable)
+            values |= _checked({key: setting_from_text(key, text)}, variable)
     return values
 
 
-def _parsed(text: str, default: object) -> object:
+def setting_from_text(key: str, text: str) -> object:
+    """Text that does not fit the setting stays text, for `load_settings` to refuse."""
+    default = _DEFAULTS.get(key)
     if isinstance(default, bool):
         return _BOOLEANS.get(text.lower(), text)
     if isinstance(default, int):
         return int(text) if text.isdecimal() else text
-    return [part.strip() for part in text.split(",")] if isinstance(default, tuple) else text
+    return [part.strip() for part in text.split(",") if part.strip()] if isinstance(default, tuple) else text
 
 
 def _checked(values: Mapping[str, Any], source: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from importlib import import_module
 from pathlib import Path
 from typing import Literal
@@ -56,24 +56,20 @@ def examine(root: Path) -> Iterator[Check]:
             causes[name] = cause
             yield Check(name, "skipped", f"Needs the {cause} check to pass.")
             continue
-        result = _run(name, check, root)
+        try:
+            result = Check(name, "ok", check(root))
+        except IbidError as error:
+            result = Check(name, "failed", str(error))
+        except Exception as error:  # a broken installation is what a doctor is for
+            result = Check(name, "failed", f"{type(error).__name__}: {one_line(error)}. Reinstall ibid.")
         if result.state == "failed":
             causes[name] = name
         yield result
 
 
-def _run(name: str, check: Callable[[Path], str], root: Path) -> Check:
-    try:
-        return Check(name, "ok", check(root))
-    except IbidError as error:
-        return Check(name, "failed", str(error))
-    except Exception as error:  # a broken installation is what a doctor is for
-        return Check(name, "failed", f"{type(error).__name__}: {one_line(error)}. Reinstall ibid.")
-
-
 def _settings(root: Path) -> str:
-    settings, defaults = load_settings(root), Settings()
-    changed = [key for key in Settings.__slots__ if getattr(settings, key) != getattr(defaults, key)]
+    settings = load_settings(root)
+    changed = [field.name for field in fields(Settings) if getattr(settings, field.name) != field.default]
     return f"Set: {', '.join(changed)}." if changed else "All at their defaults."
 
 

@@ -21,13 +21,15 @@ def read_record(file: Path) -> dict[str, Any] | None:
     return record if isinstance(record, dict) else None
 
 
-def write_record(file: Path, record: dict[str, Any]) -> None:
-    """A reader sees it whole or not at all."""
+def write_record(file: Path, record: dict[str, Any], *, users_own: bool = False) -> None:
+    """A reader sees it whole or not at all. The user's own is indented, and survives a power cut."""
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     handle, draft = tempfile.mkstemp(".json", ".", file.parent)
     try:
         with os.fdopen(handle, "w", encoding="ascii") as stream:
-            json.dump(record, stream)
+            print(json.dumps(record, indent=2 if users_own else None), file=stream, flush=True)
+            if users_own:
+                os.fsync(handle)
         Path(draft).replace(file)
     finally:
         Path(draft).unlink(missing_ok=True)

@@ -4,17 +4,16 @@ They are kept beside the user's config file and read from nowhere else, so a clo
 """
 
 import json
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from ibid_server.errors import ConfigError, IbidError, UsageError
 from ibid_server.folders import config_file
+from ibid_server.record_folder import write_record
 
 VERSION = 1
 WORKSPACE = "workspace"
@@ -97,22 +96,13 @@ def _editing() -> Iterator[list[Source]]:
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(file.with_suffix(".lock"), timeout=SECONDS_FOR_LOCK):
-            sources = list(_read(file))
+            sources = _read(file)
             yield sources
-            _write(file.resolve(), sources)
+            record = {"version": VERSION, "sources": [*map(_record, sources)]}
+            write_record(file.resolve(), record, users_own=True)
     except OSError as error:
         cause = error.strerror or "another process holds its lock"
         raise IbidError(f"{file} cannot be written: {cause}. Put that right, and try again.") from error
-
-
-def _write(file: Path, sources: Sequence[Source]) -> None:
-    draft = file.with_suffix(".draft")
-    with open(draft, "w", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
-        json.dump({"version": VERSION, "sources": [_record(source) for source in sources]}, stream, indent=2)
-        stream.write("\n")
-        stream.flush()
-        os.fsync(stream.fileno())
-    draft.replace(file)
 
 
 def _record(source: Source) -> dict[str, Any]:
@@ -123,22 +113,18 @@ def _record(source: Source) -> dict[str, Any]:
     }
 
 
-def _read(file: Path) -> tuple[Source, ...]:
+def _read(file: Path) -> list[Source]:
     try:
-        return _parsed(file, content) if (content := file.read_bytes()).strip() else ()
-    except (FileNotFoundError, NotADirectoryError):
-        return ()
-    except OSError as error:
-        raise ConfigError(f"{file} cannot be read: {error.strerror}. Check its permissions.") from error
-
-
-@lru_cache(maxsize=1)
-def _parsed(file: Path, content: bytes) -> tuple[Source, ...]:
-    try:
+        if not (content := file.read_bytes()).strip():
+            return []
         stored = json.loads(content)
         if (version := stored["version"]) != VERSION:
             raise ConfigError(f"{file} has version {version!r}, and this ibid reads {VERSION}. Upgrade ibid.")
-        return tuple(map(_source, stored["sources"]))
+        return list(map(_source, stored["sources"]))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise ConfigError(f"{file} cannot be read: {error.strerror}. Check its permissions.") from error
     except json.JSONDecodeError as error:
         raise ConfigError(f"{file} is not JSON at line {error.lineno}. Correct it or delete it.") from error
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:

@@ -9,9 +9,6 @@ from itertools import islice
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ibid_indexer.chunking import language_of
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.documents import text_of
@@ -53,12 +50,12 @@ def rare_terms(snapshot: Snapshot, text: str) -> dict[int, set[int]]:
     """Ids of a text's terms, rarest first, each with the files that hold it."""
     longest = sorted(dict.fromkeys(terms(text)), key=len, reverse=True)
     ids = [term_id(Field.BODY, term) for term in islice(longest, MOST_WEIGHED_TERMS)]
-    rows = sorted(((term, _rows_with(snapshot, term)) for term in ids), key=lambda pair: len(pair[1]))
-    return {term: _files_of(snapshot, found) for term, found in rows[: MOST_WEIGHED_TERMS // 3]}
+    rarest = sorted(ids, key=lambda term: len(snapshot.postings_by_id(term)[0]))
+    return {term: files_with(snapshot, term) for term in rarest[: MOST_WEIGHED_TERMS // 3]}
 
 
 def files_with(snapshot: Snapshot, term: int) -> set[int]:
-    return _files_of(snapshot, _rows_with(snapshot, term))
+    return set(snapshot.file_numbers[snapshot.postings_by_id(term)[0]].tolist())
 
 
 def of_same_kind(snapshot: Snapshot, numbers: Iterable[int], path: str) -> Iterable[int]:
@@ -70,14 +67,6 @@ def of_same_kind(snapshot: Snapshot, numbers: Iterable[int], path: str) -> Itera
 def kind_of(path: str) -> str:
     language = LANGUAGE if is_commit(path) else language_of(path)
     return _FAMILIES.get(language, language)
-
-
-def _rows_with(snapshot: Snapshot, term: int) -> NDArray[np.intp]:
-    return snapshot.postings_by_id(term)[0]
-
-
-def _files_of(snapshot: Snapshot, rows: NDArray[np.intp]) -> set[int]:
-    return set(snapshot.file_numbers[rows].tolist())
 
 
 def is_derived(file: File) -> bool:

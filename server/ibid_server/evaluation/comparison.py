@@ -5,8 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ibid_server.evaluation.measures import MEASURES, Measure
-from ibid_server.evaluation.trial import Trial
+from ibid_server.evaluation.measures import MEASURES, Measure, Trial
 
 SIGNIFICANCE = 0.05
 EXACT_UP_TO = 14
@@ -40,9 +39,13 @@ class Difference:
 
 def compare(first: list[Trial], second: list[Trial]) -> dict[str, Difference]:
     """Times are not tested: the runs follow each other, so the machine's load differs with them."""
-    changes = {m: found for m in MEASURES if not m.is_time and (found := _changes(m, first, second))}
-    chances = holm({m.key: sign_flip_p(found) for m, found in changes.items() if any(found)})
-    return {m.key: _difference(m, found, chances.get(m.key, 1.0)) for m, found in changes.items()}
+    gains = {
+        measure: found
+        for measure in MEASURES
+        if not measure.is_time and (found := [g for g in map(measure.gain, first, second) if g is not None])
+    }
+    chances = holm({m.key: sign_flip_p(found) for m, found in gains.items() if any(found)})
+    return {m.key: _difference(m, found, chances.get(m.key, 1.0)) for m, found in gains.items()}
 
 
 def sign_flip_p(changes: list[float]) -> float:
@@ -65,20 +68,14 @@ def holm(chances: dict[str, float]) -> dict[str, float]:
     return adjusted
 
 
-def _changes(measure: Measure, first: list[Trial], second: list[Trial]) -> list[float]:
-    pairs = zip(map(measure.of, first), map(measure.of, second), strict=True)
-    return [round(b - a, 12) for a, b in pairs if a is not None and b is not None]
-
-
-def _difference(measure: Measure, changes: list[float], p: float) -> Difference:
-    gains = [-change if measure.lower_is_better else change for change in changes]
+def _difference(measure: Measure, gains: list[float], p: float) -> Difference:
     better, worse = sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains)
     direction: Literal["better", "worse"] = "better" if sum(gains) > 0 else "worse"
     return Difference(
-        change=sum(changes) / len(changes),
+        change=sum(-gain if measure.lower_is_better else gain for gain in gains) / len(gains),
         better=better,
         worse=worse,
-        same=len(changes) - better - worse,
+        same=len(gains) - better - worse,
         p=p,
-        finding="same" if not any(changes) else direction if p < SIGNIFICANCE else "noise",
+        finding="same" if not any(gains) else direction if p < SIGNIFICANCE else "noise",
     )

@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast, get_args
 
-from ibid_server.config import Settings, load_settings
+from ibid_server.config import load_settings, setting_from_text
 from ibid_server.errors import ConfigError, UsageError
 from ibid_server.types import AskMode, SearchMode
 
@@ -44,13 +43,7 @@ def _assigned(assignment: str) -> tuple[str, Any]:
     if not equals:
         raise UsageError(f"{assignment!r} has no value. Write KEY=VALUE, such as search=thorough.")
     key = key.replace("-", "_")
-    default = getattr(Settings(), key, "")
-    if isinstance(default, tuple):
-        return key, [part.strip() for part in text.split(",") if part.strip()]
-    if isinstance(default, int | float):
-        with suppress(ValueError):
-            return key, value if isinstance(value := json.loads(text.lower()), int | float) else text
-    return key, text
+    return key, setting_from_text(key, text)
 
 
 def _mode(values: dict[str, Any], key: str, choices: tuple[str, ...]) -> str:

@@ -1,8 +1,8 @@
 """Runs a question file under one or two configurations."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,9 +15,10 @@ from ibid_server.evaluation.comparison import compare
 from ibid_server.evaluation.configuration import Configuration
 from ibid_server.evaluation.gold import IndexedFiles
 from ibid_server.evaluation.leaks import earlier_results, patterns_for
+from ibid_server.evaluation.measures import Trial
 from ibid_server.evaluation.question_file import read_cases
 from ibid_server.evaluation.result import Result, Run, score
-from ibid_server.evaluation.trial import Trial, try_case
+from ibid_server.types import Question
 
 # A cached answer would falsify the times, and these questions would crowd out the user's own traces.
 _MEASURING = {"answer_cache": False, "traces": False}
@@ -53,30 +54,31 @@ class Evaluator:
     def _trials(self, configuration: Configuration, cases: list[Case]) -> dict[int, Trial]:
         label = f"Asking questions ({configuration.label})"
         trials: dict[int, Trial] = {}
-        with self._engine(configuration) as engine:
+        with self._open(configuration) as engine:
+            engine.update(self._indexing)
+            earlier = earlier_results(engine)
+        with self._open(configuration, earlier) as engine:
+            engine.update(self._indexing, all_vectors=True)
             scorable = self._scorable(engine, cases)
             self._warm(engine, configuration)
             for number, case in scorable.items():
                 self.on_progress(label, len(trials), len(scorable))
-                trials[number] = try_case(engine, case, configuration, self.k, self.generate)
+                trials[number] = self._trial(engine, case, configuration)
                 for notice in trials[number].answer.notices:
                     self._notice(notice)
         return trials
 
-    @contextmanager
-    def _engine(self, configuration: Configuration) -> Iterator[Engine]:
-        hidden = [self.file, *filter(None, [self.report])]
-        with self._open(configuration, hidden) as engine:
-            engine.update(self._indexing)
-            if not (earlier := earlier_results(engine)):
-                engine.update(self._indexing, all_vectors=True)
-                yield engine
-                return
-        with self._open(configuration, hidden + earlier) as engine:
-            engine.update(self._indexing, all_vectors=True)
-            yield engine
+    def _trial(self, engine: Engine, case: Case, configuration: Configuration) -> Trial:
+        started = time.perf_counter()
+        hits = engine.search(case.question, self.k, configuration.search).hits
+        searched = time.perf_counter()
+        question = Question(case.question, mode=configuration.ask, generate=self.generate)
+        answer = asyncio.run(engine.ask(question))
+        answered = time.perf_counter()
+        return Trial(case, self.k, hits, answer, (searched - started) * 1000, (answered - searched) * 1000)
 
-    def _open(self, configuration: Configuration, hidden: list[Path]) -> Engine:
+    def _open(self, configuration: Configuration, earlier: Sequence[Path] = ()) -> Engine:
+        hidden = [self.file, *filter(None, [self.report]), *earlier]
         excluded = load_settings(self.root, flags=configuration.settings).exclude
         exclude = [*excluded, *patterns_for(hidden, self.root)]
         return Engine([self.root], flags={**configuration.settings, **_MEASURING, "exclude": exclude})

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from ibid_indexer.types import File
 from ibid_server.engine import Engine
-from ibid_server.evaluation.case import Case
-from ibid_server.evaluation.places import Place, full_path
+from ibid_server.evaluation.case import Case, Place, full_path
 
 
 class IndexedFiles:

@@ -1,12 +1,51 @@
-"""Each measure of one question. None means that it does not apply, which is never the same as 0."""
+"""One question's result, its faults and its measures. A measure that does not apply is None, and never 0."""
 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ibid_server.evaluation.places import Place
-from ibid_server.evaluation.trial import Trial
-from ibid_server.types import Claim, Span
+from ibid_server.evaluation.case import Case, Place
+from ibid_server.types import Answer, Claim, Hit, Span
+
+
+@dataclass(frozen=True)
+class Trial:
+    case: Case
+    k: int
+    hits: list[Hit]
+    answer: Answer
+    search_ms: float
+    answer_ms: float
+
+
+def unfound(trial: Trial) -> list[Place]:
+    return [place for place in trial.case.gold if not any(map(place.overlaps, trial.hits))]
+
+
+def unsupported(trial: Trial) -> list[Claim]:
+    claims = trial.answer.claims if trial.answer.kind == "generated" else []
+    return [claim for claim in claims if claim.verdict in ("unverified", "contradicted")]
+
+
+def dropped(trial: Trial) -> bool:
+    """Whether search found an expected place, and the answer was made without any."""
+    sourced = any(place.overlaps(source) for place in trial.case.gold for source in trial.answer.sources)
+    return len(unfound(trial)) < len(trial.case.gold) and trial.answer.kind != "abstained" and not sourced
+
+
+def faults(trial: Trial) -> list[str]:
+    """Empty unless the question is a miss."""
+    gold, abstained = trial.case.gold, trial.answer.kind == "abstained"
+    lost = len(unfound(trial))
+    some = f"{lost} of {len(gold)} places not" if lost < len(gold) else "not"
+    found = {
+        f"{some} in the top {trial.k}": lost,
+        "abstained": gold and abstained,
+        "found, but not among the sources": dropped(trial),
+        "should have abstained": not gold and not abstained,
+        "unsupported claims": unsupported(trial),
+    }
+    return [fault for fault, present in found.items() if present]
 
 
 def ranks(places: Sequence[Place], hits: Sequence[Span]) -> list[int]:
@@ -70,7 +109,7 @@ def _gain(taken: Sequence[int], k: int) -> float:
 def _precision(trial: Trial, spans: Sequence[Span]) -> float | None:
     if not (trial.case.gold and spans):
         return None
-    return sum(any(place.overlaps(span) for place in trial.case.relevant) for span in spans) / len(spans)
+    return sum(map(trial.case.is_relevant, spans)) / len(spans)
 
 
 @dataclass(frozen=True)
@@ -87,6 +126,11 @@ class Measure:
 
     def name(self, k: int) -> str:
         return self.title.format(k=k)
+
+    def gain(self, first: Trial, second: Trial) -> float | None:
+        """By how much the second is better. None unless both have a value."""
+        a, b = self.of(first), self.of(second)
+        return None if a is None or b is None else round(a - b if self.lower_is_better else b - a, 12)
 
     def shown(self, value: float | None) -> str:
         if value is None:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ibid_server.evaluation.case import Place, full_path
 from ibid_server.evaluation.comparison import Difference
 from ibid_server.evaluation.configuration import Configuration
 from ibid_server.evaluation.leaks import FORMAT
-from ibid_server.evaluation.measures import MEASURES, Measure
-from ibid_server.evaluation.places import Place, full_path
-from ibid_server.evaluation.trial import Trial, faults, unsupported
+from ibid_server.evaluation.measures import MEASURES, Measure, Trial, faults, unsupported
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 
-from ibid_server.evaluation.measures import MEASURES, Measure
+from ibid_server.evaluation.measures import MEASURES, Measure, faults
 from ibid_server.evaluation.result import Result, Run
-from ibid_server.evaluation.trial import faults
 
 MISSES_SHOWN = 5
 QUESTION_CHARS = 70

@@ -3,10 +3,9 @@ from math import log2
 import pytest
 
 from ibid_server.evaluation import measures
-from ibid_server.evaluation.case import Case
+from ibid_server.evaluation.case import Case, parse_places
 from ibid_server.evaluation.comparison import compare, holm, sign_flip_p
-from ibid_server.evaluation.places import parse_places
-from ibid_server.evaluation.trial import Trial
+from ibid_server.evaluation.measures import Trial
 from ibid_server.types import Answer, Citation, Claim, Span
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from ibid_server.errors import IbidError
-from ibid_server.evaluation.places import parse_places
+from ibid_server.evaluation.case import parse_places
 from ibid_server.evaluation.question_file import read_cases
 
 CSV = 'question,expected\n"Is it café, or tea?",a.py:10-20; b.md\nWho?,\n'

@@ -15,7 +15,7 @@ def render(result: Result) -> str:
     body = el(
         "main",
         _header(result),
-        _notices(result),
+        el("ul.notices", *(el("li", notice) for notice in result.notices)) if result.notices else None,
         tables.measures(result),
         el("section.columns", plots.recall_plot(result), plots.time_plot(result)),
         tables.changes(result),
@@ -43,7 +43,3 @@ def _header(result: Result) -> Element:
         for run in result.runs
     ]
     return el("header", el("small", "ibid eval"), el("h1", result.file), el("p.note", result.counts), *keys)
-
-
-def _notices(result: Result) -> Element | None:
-    return el("ul.notices", *(el("li", notice) for notice in result.notices)) if result.notices else None

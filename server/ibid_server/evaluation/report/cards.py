@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
+from ibid_server.evaluation.measures import Trial, dropped, faults, unfound, unsupported
 from ibid_server.evaluation.report.markup import badge, el
 from ibid_server.evaluation.result import Result
-from ibid_server.evaluation.trial import Trial, dropped, faults, unfound, unsupported
 from ibid_server.types import Citation, Hit
 
 SPANS_SHOWN = 3
@@ -51,11 +51,10 @@ def _lost(trial: Trial) -> list[Element]:
 def _found(trial: Trial) -> list[Element]:
     if not trial.case.gold:
         return []
-    relevant = [any(place.overlaps(hit) for place in trial.case.relevant) for hit in trial.hits]
     listed = [
-        _excerpt(rank, hit, hit.text, good)
-        for rank, (hit, good) in enumerate(zip(trial.hits, relevant, strict=True), 1)
-        if good or rank <= SPANS_SHOWN
+        _excerpt(rank, hit, hit.text, relevant)
+        for rank, hit in enumerate(trial.hits, 1)
+        if (relevant := trial.case.is_relevant(hit)) or rank <= SPANS_SHOWN
     ]
     return [el("h4", "Search found" if listed else "Search found nothing"), *listed]
 
@@ -74,12 +73,8 @@ def _excerpt(rank: int, span: Hit | Citation, text: str, relevant: bool) -> Elem
 
 
 def _claims(trial: Trial) -> list[Element]:
-    quotes = [
-        el(
-            "blockquote",
-            claim.text.strip(),
-            el("small", ": ".join(filter(None, [claim.verdict, claim.reason]))),
-        )
-        for claim in unsupported(trial)
-    ]
+    quotes = []
+    for claim in unsupported(trial):
+        verdict = ": ".join(filter(None, [claim.verdict, claim.reason]))
+        quotes.append(el("blockquote", claim.text.strip(), el("small", verdict)))
     return [el("h4", "Not supported, in the checker's view"), *quotes] if quotes else []

@@ -3,11 +3,10 @@
 from xml.etree.ElementTree import Element
 
 from ibid_server.evaluation.comparison import SIGNIFICANCE
-from ibid_server.evaluation.measures import MEASURES, Measure
+from ibid_server.evaluation.measures import MEASURES, Measure, Trial
 from ibid_server.evaluation.report.markup import badge, el, table
 from ibid_server.evaluation.report.plots import bar
 from ibid_server.evaluation.result import Result, Run
-from ibid_server.evaluation.trial import Trial
 
 _METHOD = (
     "p is how often a difference this large would arise by chance if neither configuration were better "
@@ -31,8 +30,8 @@ def changes(result: Result) -> Element | None:
         return None
     differing = [m for m in MEASURES if (d := result.comparison.get(m.key)) and d.finding != "same"]
     pairs = zip(*(run.trials for run in result.runs), strict=True)
-    changed = [(a, b) for a, b in pairs if any(_gain(m, a, b) for m in differing)]
-    changed.sort(key=lambda pair: sum(_gain(m, *pair) for m in differing))
+    changed = [(a, b) for a, b in pairs if any(m.gain(a, b) for m in differing)]
+    changed.sort(key=lambda pair: sum(m.gain(*pair) or 0 for m in differing))
     title = el("h2", "Questions that changed ", el("span.count", f"{len(changed):,}"))
     if not changed:
         return el("section", title, el("p.note", "Every question scores the same under A and B."))
@@ -79,11 +78,6 @@ def _finding(result: Result, measure: Measure) -> Element:
     return el(f"td.{difference.finding}", change, f" {difference.verdict}", *(el("small", n) for n in notes))
 
 
-def _gain(measure: Measure, first: Trial, second: Trial) -> float:
-    a, b = measure.of(first), measure.of(second)
-    return 0 if a is None or b is None else round(a - b if measure.lower_is_better else b - a, 12)
-
-
 def _question(trial: Trial) -> Element:
     return el("td.question", trial.case.question, el("small", f"line {trial.case.line}"))
 
@@ -92,6 +86,6 @@ def _change(measure: Measure, first: Trial, second: Trial) -> Element:
     a, b = measure.of(first), measure.of(second)
     if a is None or b is None:
         return el("td.number.absent", "\u2013")
-    if not (gain := _gain(measure, first, second)):
+    if not (gain := measure.gain(first, second)):
         return el("td.number.absent", f"{a:.2f}")
     return el(f"td.number.{'better' if gain > 0 else 'worse'}", f"{a:.2f} \u2192 {b:.2f}")
