@@ -2,16 +2,16 @@
 
 import re
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
 
+from ibid_server.cli.answer_display import show_answer
 from ibid_server.cli.terminal import complain
 from ibid_server.errors import IbidError
-from ibid_server.types import Answer, Question, Turn
+from ibid_server.types import Question, Turn
 
 if TYPE_CHECKING:
     from ibid_server.engine import Engine
@@ -21,7 +21,7 @@ PROMPT = "> "
 REMEMBERED_TURNS = 12
 
 
-def converse(engine: "Engine", template: Question, answer: Callable[[Question], Answer]) -> None:
+def converse(engine: "Engine", template: Question, as_json: bool) -> None:
     """Ctrl-C drops the line that is being typed, or stops the answer that is being written."""
     _complete_with(engine)
     click.secho(GREETING, dim=True, err=True)
@@ -32,13 +32,13 @@ def converse(engine: "Engine", template: Question, answer: Callable[[Question], 
         elif re.fullmatch(r"/\w*|\?", text):
             complain(GREETING)
         elif text:
-            history = _turn(engine, replace(template, text=text, history=history), answer)
+            history = _turn(engine, replace(template, text=text, history=history), as_json)
 
 
-def _turn(engine: "Engine", question: Question, answer: Callable[[Question], Answer]) -> tuple[Turn, ...]:
+def _turn(engine: "Engine", question: Question, as_json: bool) -> tuple[Turn, ...]:
     try:
         engine.update()
-        said = answer(question)
+        said = show_answer(engine, question, as_json)
     except KeyboardInterrupt:
         complain("\nStopped.")
     except IbidError as error:

@@ -67,6 +67,15 @@ class StandardErrorHandler(logging.Handler):
         print(plain(self.format(record)), file=sys.stderr)
 
 
+def write_file(file: Path, text: str, mode: str) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open(mode, encoding="utf-8", errors="replace", newline="\n") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise IbidError(f"{file} cannot be written: {error.strerror}. Choose another path.") from error
+
+
 def size_of(count: int) -> str:
     if count >= 1e9:
         return f"{count / 1e9:.1f} GB"

@@ -41,14 +41,10 @@ class Buffers:
         """
         with self._lock:
             known = self._places if folders == self._folders else {}
-            self._places, self._folders = (
-                {file: known.get(file) or locate(file) for file in self._open},
-                folders,
-            )
+            self._places = {file: known.get(file) or locate(file) for file in self._open}
+            self._folders = folders
             for root, folder in folders.items():
-                folder.index.open_paths = {
-                    place[1] for place in self._places.values() if place and place[0] == root
-                }
+                folder.index.open_paths = {it[1] for it in self._places.values() if it and it[0] == root}
             self._edited = {file: it for file, it in self._edited.items() if not self._is_held(file, it[1])}
 
     def unsaved(self, root: Path) -> dict[str, str]:

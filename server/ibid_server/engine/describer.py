@@ -99,9 +99,8 @@ class Describer:
 
 async def _write(settings: Settings, outline: str) -> str:
     model = await ChatModel.connect(settings)
-    async with contextlib.aclosing(
-        model.stream(prompt.description_messages(outline), SENTENCE_TOKENS)
-    ) as deltas:
+    deltas = model.stream(prompt.description_messages(outline), SENTENCE_TOKENS)
+    async with contextlib.aclosing(deltas):
         return "".join([delta async for delta in deltas])
 
 

@@ -15,7 +15,7 @@ from ibid_server.engine.context import selected_passage
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import UsageError
 from ibid_server.limits import DEFAULT_HITS
-from ibid_server.navigation.cards import card_for, symbols_at, word_at
+from ibid_server.navigation.cards import Word, card_for, symbols_at, word_at
 from ibid_server.navigation.completion import completions
 from ibid_server.navigation.diagrams import neighbourhood
 from ibid_server.navigation.note_links import preview
@@ -45,10 +45,10 @@ class Navigator:
         return "" if number is None else "".join(corpus.snapshot.lines(number)[line - 1 : line])
 
     def describe(self, file: Path, line: int, line_text: str, column: int) -> SymbolCard | None:
-        if word_at(line_text, column) is None:
+        if (word := word_at(line_text, column)) is None:
             return None
         corpus = self._at_hand()
-        if not (symbols := self._symbols_under(corpus, file, line, line_text, column)):
+        if not (symbols := self._symbols_at(corpus, file, line, word)):
             return None
         best = symbols[0].definition
         lines = corpus.snapshot.lines(int(corpus.snapshot.file_numbers[symbols[0].row]))
@@ -91,19 +91,16 @@ class Navigator:
     def connections_at(self, file: Path, line: int, line_text: str, column: int) -> Diagram:
         """Of the symbol at a column, or else of the definition around the line."""
         corpus = self._workspace.view().corpus
-        if symbols := self._symbols_under(corpus, file, line, line_text, column):
+        if symbols := self._symbols_at(corpus, file, line, word_at(line_text, column)):
             return neighbourhood(corpus, symbols[0])
         number = self._workspace.number_of(file, corpus)
         if number is not None and (around := graph.holder(corpus, corpus.row_at(number, line), line)):
             return neighbourhood(corpus, around)
         raise UsageError("No symbol of this workspace is there. Put the cursor on a function or a class.")
 
-    def related(
-        self, file: Path, start_line: int, end_line: int, limit: int = DEFAULT_HITS, text: str | None = None
-    ) -> Found:
-        """Passages elsewhere that are like some lines. `text` is the editor's own, which may be unsaved."""
+    def related(self, selection: Selection, limit: int = DEFAULT_HITS) -> Found:
+        """Passages elsewhere that are like some lines."""
         view = self._workspace.view()
-        selection = Selection(file, start_line, end_line, text, whole_lines=text is not None)
         passage, elsewhere = selected_passage(self._workspace, view.corpus, selection), view.searched.copy()
         elsewhere[passage.rows_in(view.corpus)] = False
         query = _likeness(view.corpus, passage.text[:RELATED_CHARS], passage.symbol or "")
@@ -112,10 +109,8 @@ class Navigator:
     def _at_hand(self) -> Corpus:
         return self._workspace.corpus_so_far(SECONDS_WHILE_TYPING)
 
-    def _symbols_under(
-        self, corpus: Corpus, file: Path, line: int, line_text: str, column: int
-    ) -> list[Symbol]:
-        word, place = word_at(line_text, column), self._workspace.locate(file)
+    def _symbols_at(self, corpus: Corpus, file: Path, line: int, word: Word | None) -> list[Symbol]:
+        place = self._workspace.locate(file)
         return symbols_at(corpus, corpus.snapshot.find_file(*place), line, word) if word and place else []
 
 

@@ -140,9 +140,8 @@ def _search(reader: Reader, source: str, wanted: _Wanted) -> Fetched:
     others = sorted({one.embedder for one in reader.publications} - {"", wanted.embedder})
     if not (others and wanted.embedder):
         return parts, []
-    return parts, [
-        Notice(f"The source {source} was searched by words only where its embedder is “{others[0]}”.")
-    ]
+    by_words = f"The source {source} was searched by words only where its embedder is “{others[0]}”."
+    return parts, [Notice(by_words)]
 
 
 def _passing(reader: Reader, source: str, matches: list[Match], filters: Sequence[Filter]) -> list[Match]:

@@ -83,6 +83,7 @@ class Workspace(OpenFolders):
         states = {part.state for part in parts} or {"indexing"}
         worst = next(state for state in _WORST_FIRST if state in states)
         faults = self._source_faults()
+        problems = [*self.errors, *faults, *(problem for part in parts for problem in part.problems)]
         status = Status(
             state="error" if errors else worst,
             files=sum(part.files for part in parts),
@@ -90,14 +91,8 @@ class Workspace(OpenFolders):
             embedded=sum(part.embedded for part in parts),
             skipped=[skipped for part in parts for skipped in part.skipped],
             index_path=parts[0].index_path if parts else "",
-            notices=[
-                *(fault.text for fault in faults),
-                *(notice for part in parts for notice in part.notices),
-            ],
-            problems=[
-                *(fault for fault in (*self.errors, *faults) if fault.code),
-                *(problem for part in parts for problem in part.problems),
-            ],
+            notices=[fault.text for fault in faults] + [notice for part in parts for notice in part.notices],
+            problems=[problem for problem in problems if problem.code],
             error=errors[0] if errors else None,
             paused=self.paused,
             remote_host=remote_host(self.settings),
@@ -142,10 +137,8 @@ class Workspace(OpenFolders):
         return [*self.errors, *(one.error for one in self.folders.values() if one.error and not one.source)]
 
     def _source_faults(self) -> list[Notice]:
-        faults = (
-            source_fault(one.source, one.error) for one in self.folders.values() if one.source and one.error
-        )
-        return [*self.source_faults, *faults]
+        sources = (one for one in self.folders.values() if one.source)
+        return [*self.source_faults, *(source_fault(one.source, one.error) for one in sources if one.error)]
 
     def _empty(self) -> Notice:
         return Notice(

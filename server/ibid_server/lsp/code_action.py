@@ -7,7 +7,6 @@ from lsprotocol import types
 
 from ibid_server.engine import CitationTracker
 from ibid_server.errors import IbidError
-from ibid_server.lsp.client import Client
 from ibid_server.lsp.diagnostics import SOURCE, OpenNote, open_notes
 from ibid_server.lsp.session import Session, path_of
 
@@ -16,10 +15,8 @@ MOST_ERRORS = 3
 TITLE_CHARS = 50
 
 
-async def code_action(
-    client: Client, session: Session, params: types.CodeActionParams
-) -> list[types.CodeAction]:
-    asks = not client.has_commands and not params.context.only and path_of(params.text_document.uri)
+async def code_action(session: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
+    asks = not session.client.has_commands and not params.context.only and path_of(params.text_document.uri)
     return await _quick_fixes(session, params) + (_questions(session, params) if asks else [])
 
 
@@ -53,11 +50,8 @@ def _action(title: str, command: str, argument: dict[str, object]) -> types.Code
 def _lines(uri: str, within: types.Range) -> dict[str, object]:
     """A range that ends at the start of a line holds nothing of that line."""
     first = within.start.line + 1
-    return {
-        "uri": uri,
-        "startLine": first,
-        "endLine": max(first, within.end.line + bool(within.end.character)),
-    }
+    last = max(first, within.end.line + bool(within.end.character))
+    return {"uri": uri, "startLine": first, "endLine": last}
 
 
 async def _quick_fixes(session: Session, params: types.CodeActionParams) -> list[types.CodeAction]:

@@ -12,7 +12,6 @@ from typing import Any
 from lsprotocol import types
 
 from ibid_server.errors import UsageError
-from ibid_server.limits import DEFAULT_HITS
 from ibid_server.lsp import hover
 from ibid_server.lsp.page_text import Page
 from ibid_server.lsp.pages import Pages
@@ -42,9 +41,8 @@ async def ask(
             f"`{'endLine' if uri else 'uri'}` is missing from `arguments`. Send it with `startLine`."
         )
     lines = _lines(session, uri, start_line, end_line) if start_line and end_line else None
-    return await _answer(
-        session, page, Question(question, selection=lines, mode=mode, active_file=path_of(uri))
-    )
+    asked = Question(question, selection=lines, mode=mode, active_file=path_of(uri))
+    return await _answer(session, page, asked)
 
 
 async def search(_session: Session, page: Page, query: str) -> Written:
@@ -58,7 +56,7 @@ async def explain(
     """`{uri: string, startLine: number, endLine: number, character?: number}`: explains the lines, or the
     symbol at an LSP column of the first."""
     cursor = None if character is None else types.Position(start_line - 1, max(character, 0))
-    card = cursor and await hover.look_up(session, await session.engine(), uri, cursor)
+    card = cursor and await hover.look_up(session, uri, cursor)
     if isinstance(card, SymbolCard) and not card.definition.text_uri:
         lines = _lines(session, card.definition.uri, card.definition.start_line, card.definition.end_line)
         question = Question(f"Explain `{card.name}`.", selection=lines, explains=True)
@@ -85,8 +83,7 @@ async def why(session: Session, page: Page, uri: str, start_line: Count, end_lin
 async def related(session: Session, page: Page, uri: str, start_line: Count, end_line: Count) -> Written:
     """`{uri: string, startLine: number, endLine: number}`: lists passages that are like the lines."""
     lines = _lines(session, uri, start_line, end_line)
-    place = lines.file, lines.start_line, lines.end_line
-    found = await session.run(lambda engine: engine.navigator.related(*place, DEFAULT_HITS, lines.text))
+    found = await asyncio.to_thread(page.engine.navigator.related, lines)
     return await asyncio.to_thread(page.of_hits, f"Related to {lines.file.name}:{lines.start_line}", found)
 
 

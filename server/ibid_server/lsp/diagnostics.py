@@ -56,41 +56,34 @@ def open_notes(session: Session) -> dict[str, OpenNote]:
     }
 
 
-class Publisher:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._published: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
+async def publish_stale(session: Session) -> None:
+    published: dict[str, types.PublishDiagnosticsParams] = {}
+    while True:
+        await session.citations_changed.wait()
+        await asyncio.sleep(SECONDS_TO_GATHER_CHANGES)
+        session.citations_changed.clear()
+        try:
+            await _refresh(session, published)
+        except IbidError:
+            pass  # The status says what is wrong, and the next change tries again.
+        except Exception:
+            log.exception("Checking the citations of open notes failed.")
 
-    async def run(self) -> None:
-        while True:
-            await self._session.citations_changed.wait()
-            await asyncio.sleep(SECONDS_TO_GATHER_CHANGES)
-            self._session.citations_changed.clear()
-            try:
-                await self._refresh()
-            except IbidError:
-                pass  # The status says what is wrong, and the next change tries again.
-            except Exception:
-                log.exception("Checking the citations of open notes failed.")
 
-    async def _refresh(self) -> None:
-        notes = open_notes(self._session)
-        for uri in self._published.keys() - notes.keys():
-            del self._published[uri]
-            self._session.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
-        if not notes:
-            return
-        tracker = await self._session.tracker()
-        for note in notes.values():
-            found = [diagnostic for _, diagnostic in await asyncio.to_thread(note.stale, tracker)]
-            if open_notes(self._session).get(note.uri) == note:
-                self._publish(note, found)
-
-    def _publish(self, note: OpenNote, diagnostics: list[types.Diagnostic]) -> None:
-        if self._published.get(note.uri) != (note.version, diagnostics):
-            self._published[note.uri] = (note.version, diagnostics)
-            params = types.PublishDiagnosticsParams(note.uri, diagnostics, note.version)
-            self._session.text_document_publish_diagnostics(params)
+async def _refresh(session: Session, published: dict[str, types.PublishDiagnosticsParams]) -> None:
+    notes = open_notes(session)
+    for uri in published.keys() - notes.keys():
+        del published[uri]
+        session.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+    if not notes:
+        return
+    tracker = await session.tracker()
+    for uri, note in notes.items():
+        found = [diagnostic for _, diagnostic in await asyncio.to_thread(note.stale, tracker)]
+        params = types.PublishDiagnosticsParams(uri, found, note.version)
+        if open_notes(session).get(uri) == note and published.get(uri) != params:
+            published[uri] = params
+            session.text_document_publish_diagnostics(params)
 
 
 def _diagnostic(stale: Stale, place: types.Range) -> types.Diagnostic:

@@ -2,33 +2,30 @@
 
 import asyncio
 from dataclasses import replace
-from pathlib import Path
 
 from lsprotocol import types
 
-from ibid_indexer.types import Progress
-from ibid_server.engine import Engine
 from ibid_server.errors import IbidError
-from ibid_server.lsp.client import Client
 from ibid_server.lsp.hover_text import HoverText, MarkdownHover
 from ibid_server.lsp.positions import Positions
 from ibid_server.lsp.session import Session, path_of
 from ibid_server.types import NoteLink, SymbolCard
 
 
-async def hover(client: Client, session: Session, params: types.HoverParams) -> types.Hover | None:
+async def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
     """During a long first index, what is indexed so far has to do."""
     try:
         engine = await session.engine()
         await engine.started(unless_slow=True)
         step = engine.progress() if engine.starting else None
-        found = await look_up(session, engine, params.text_document.uri, params.position)
+        found = await look_up(session, params.text_document.uri, params.position)
     except IbidError:
         return None  # The status says what is wrong; an error for every move of the mouse would not help.
     if found is None:
-        return _still_reading(step) if step else None
-    if isinstance(brief := session.editor_settings.get("briefHover"), bool):
-        client = replace(client, brief_hover=brief)
+        reading = step and f"ibid has read {step.done:,} of {step.total:,} files so far."
+        return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, reading)) if reading else None
+    client, brief = session.client, session.editor_settings.get("briefHover")
+    client = replace(client, brief_hover=brief) if isinstance(brief, bool) else client
     plain = _wants_plain_text(session)
     text = HoverText(client) if plain else MarkdownHover(client)
     kind = types.MarkupKind.PlainText if plain else types.MarkupKind.Markdown
@@ -36,24 +33,15 @@ async def hover(client: Client, session: Session, params: types.HoverParams) -> 
     return types.Hover(types.MarkupContent(kind, value))
 
 
-def _still_reading(step: Progress) -> types.Hover:
-    text = f"ibid has read {step.done:,} of {step.total:,} files so far."
-    return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, text))
-
-
-async def look_up(
-    session: Session, engine: Engine, uri: str, position: types.Position
-) -> SymbolCard | NoteLink | None:
-    line = position.line + 1
+async def look_up(session: Session, uri: str, position: types.Position) -> SymbolCard | NoteLink | None:
     if (file := path_of(uri)) is None:
         return None
+    engine, line = await session.engine(), position.line + 1
     text = await session.line_text(uri, file, line)
     column = Positions(text, session.workspace.position_encoding).characters_in(position.character)
-    return await asyncio.to_thread(_at, engine, file, line, text, column)
-
-
-def _at(engine: Engine, file: Path, line: int, text: str, column: int) -> SymbolCard | NoteLink | None:
-    return engine.navigator.linked_note(file, text, column) or engine.describe(file, line, text, column)
+    return await asyncio.to_thread(
+        lambda: engine.navigator.linked_note(file, text, column) or engine.describe(file, line, text, column)
+    )
 
 
 def _wants_plain_text(session: Session) -> bool:

@@ -96,6 +96,5 @@ def _opening(text: str, most: int) -> str:
     """Whole paragraphs where possible."""
     if len(text) <= most:
         return text
-    return (
-        text[:most].rsplit("\n\n", 1)[0] if "\n\n" in text[:most] else text[:most].rsplit(" ", 1)[0] + " ..."
-    )
+    cut = text[:most]
+    return cut.rsplit("\n\n", 1)[0] if "\n\n" in cut else cut.rsplit(" ", 1)[0] + " ..."

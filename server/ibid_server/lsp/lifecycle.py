@@ -7,8 +7,8 @@ from typing import Any
 from lsprotocol import types
 
 from ibid_server.engine import Engine
-from ibid_server.lsp.diagnostics import Publisher
-from ibid_server.lsp.progress import IndexReporter
+from ibid_server.lsp.diagnostics import publish_stale
+from ibid_server.lsp.progress import report_index
 from ibid_server.lsp.session import Session, path_of
 
 # Requests wait in threads for the first index, and must leave one free for `ibid/status`.
@@ -17,9 +17,7 @@ TYPING_PAUSE_SECONDS = 0.3
 
 
 def initialize(session: Session, params: types.InitializeParams) -> None:
-    options = _object(params.initialization_options)
-    session.editor_settings = _object(options.get("settings"))
-    session.wants_status = options.get("statusNotifications") is True
+    session.editor_settings = _object(_object(params.initialization_options).get("settings"))
     uris = [folder.uri for folder in params.workspace_folders or ()] or [session.workspace.root_uri or ""]
     # An editor that knows of workspace folders and names none has none open.
     knows_folders = params.capabilities.workspace and params.capabilities.workspace.workspace_folders
@@ -41,8 +39,7 @@ async def _start(session: Session) -> Engine:
 
 
 async def initialized(session: Session, _params: types.InitializedParams) -> None:
-    session.reporting = asyncio.create_task(IndexReporter(session).run())
-    session.publishing = asyncio.create_task(Publisher(session).run())
+    session.background += [asyncio.create_task(work(session)) for work in (report_index, publish_stale)]
 
 
 async def did_change_configuration(session: Session, params: types.DidChangeConfigurationParams) -> None:

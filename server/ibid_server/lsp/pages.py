@@ -52,17 +52,13 @@ class Pages:
         self.opens = is_helix or bool(window and window.show_document and window.show_document.support)
 
     async def show(self, session: Session, file: Path) -> None:
+        request = types.ShowDocumentParams(file.as_uri(), take_focus=True)
         with suppress(JsonRpcException):
-            request = types.ShowDocumentParams(file.as_uri(), take_focus=True)
-            if (
-                self.opens
-                and (result := await session.window_show_document_async(request))
-                and result.success
-            ):
+            result = await session.window_show_document_async(request) if self.opens else None
+            if result and result.success:
                 return
-        session.window_show_message(
-            types.ShowMessageParams(types.MessageType.Info, f"ibid wrote it to {file}")
-        )
+        told = types.ShowMessageParams(types.MessageType.Info, f"ibid wrote it to {file}")
+        session.window_show_message(told)
 
     async def definition(self, session: Session, params: types.DefinitionParams) -> types.Location | None:
         """Of the link under the cursor, or else of the line's next or last one."""

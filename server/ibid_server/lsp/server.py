@@ -70,11 +70,11 @@ def _initialize(session: Session, pages: Pages, params: types.InitializeParams) 
     """Adds the handlers that depend on the editor. The early reply has to list the same."""
     if session.starting:
         raise JsonRpcInvalidRequest("The server is initialized already. Send `initialize` only once.")
-    client = Client.of(params.initialization_options)
-    session.feature(types.TEXT_DOCUMENT_HOVER)(_bound(session, partial(hover.hover, client)))
-    actions = _bound(session, partial(code_action.code_action, client))
+    session.client = Client.of(params.initialization_options)
+    session.feature(types.TEXT_DOCUMENT_HOVER)(_bound(session, hover.hover))
+    actions = _bound(session, code_action.code_action)
     session.feature(types.TEXT_DOCUMENT_CODE_ACTION, code_action.OPTIONS)(actions)
-    if not client.has_commands:
+    if not session.client.has_commands:
         pages.meet(params)
         session.feature(types.WORKSPACE_SYMBOL)(_bound(session, workspace_symbol.workspace_symbol))
         session.feature(types.TEXT_DOCUMENT_DEFINITION)(_bound(session, pages.definition))

@@ -15,6 +15,7 @@ from ibid_indexer.text import split_lines
 from ibid_server.config import Settings, load_settings
 from ibid_server.engine import CitationTracker, Engine
 from ibid_server.errors import UsageError
+from ibid_server.lsp.client import Client
 from ibid_server.lsp.protocol import Protocol
 from ibid_server.types import Selection
 
@@ -30,15 +31,15 @@ class Session(LanguageServer):
         super().__init__("ibid", version, text_document_sync_kind=sync, protocol_cls=Protocol)
         self.roots = [default_root]
         self.editor_settings: dict[str, Any] = {}
-        self.wants_status = False
+        self.client = Client()
         self.edits = 0
         self.changed = asyncio.Event()
         """Set when the engine's status may differ."""
         self.citations_changed = asyncio.Event()
         """Set when the index or an open document may differ."""
         self.starting: asyncio.Task[Engine] | None = None
-        self.reporting: asyncio.Task[None] | None = None
-        self.publishing: asyncio.Task[None] | None = None
+        self.background: list[asyncio.Task[None]] = []
+        """The event loop holds its tasks only weakly."""
 
     async def engine(self) -> Engine:
         if self.starting is None:
@@ -47,10 +48,8 @@ class Session(LanguageServer):
 
     async def tracker(self) -> CitationTracker:
         """Sees the documents as the editor has them now."""
-        texts = {
-            path_of(document.uri): document.source for document in self.workspace.text_documents.values()
-        }
-        lines = {file: split_lines(text) for file, text in texts.items() if file}
+        documents = self.workspace.text_documents.values()
+        lines = {file: split_lines(one.source) for one in documents if (file := path_of(one.uri))}
         return await asyncio.to_thread((await self.engine()).tracker, lines)
 
     async def searchable_engine(self) -> Engine:

@@ -1,10 +1,13 @@
 """The engine's records, cut down to what an agent can use. Every character costs it context."""
 
-from typing import Literal, NotRequired, cast
+from typing import Literal, NotRequired, TypeVar, cast
 
 from typing_extensions import TypedDict
 
-from ibid_server.types import Answer, Checked, Citation, Claim, Found, Span
+from ibid_server.types import Answer, Checked, Found, Span
+from ibid_server.wire import to_wire
+
+Shape = TypeVar("Shape")
 
 
 class Passage(TypedDict):
@@ -49,15 +52,14 @@ class Reply(Verdicts):
 
 
 def hits(found: Found) -> Hits:
-    result = Hits(hits=[_passage(hit, hit.text, hit.symbol) for hit in found.hits], complete=found.complete)
-    if found.notices:
-        result["notices"] = found.notices
-    return result
+    passages = [_cut(Passage, hit, uri=_uri(hit)) for hit in found.hits]
+    return _cut(Hits, found, hits=passages, notices=found.notices or None)
 
 
 def verdicts(checked: Checked) -> Verdicts:
-    claims = [_verdict(claim) for claim in checked.claims if claim.verdict != "none"]
-    return Verdicts(claims=claims, citations=list(map(_cited, checked.citations)))
+    claims = [_cut(Verdict, one, text=one.text.strip()) for one in checked.claims if one.verdict != "none"]
+    citations = [_cut(Cited, one, text=one.quote, uri=_uri(one)) for one in checked.citations]
+    return Verdicts(claims=claims, citations=citations)
 
 
 def reply(answer: Answer) -> Reply:
@@ -67,32 +69,15 @@ def reply(answer: Answer) -> Reply:
     texts = {"generated": "".join(claim.text for claim in written), "abstained": answer.text}
     text = texts.get(answer.kind, "No model wrote an answer. The citations match the question best.")
     found = verdicts(Checked(claims=written, citations=cited))
-    result = Reply(kind=answer.kind, text=text.strip(), claims=found["claims"], citations=found["citations"])
-    if answer.notices:
-        result["notices"] = answer.notices
-    return result
+    return _cut(Reply, answer, text=text.strip(), notices=answer.notices or None, **found)
 
 
-def _verdict(claim: Claim) -> Verdict:
-    fields = _present(
-        text=claim.text.strip(), verdict=claim.verdict, citations=claim.citations, reason=claim.reason
-    )
-    return cast(Verdict, fields)
+def _cut(shape: type[Shape], record: object, **changed: object) -> Shape:
+    """The fields that the shape names."""
+    fields = to_wire(record) | changed
+    return cast(Shape, {key: fields[key] for key in shape.__annotations__ if fields.get(key) is not None})
 
 
-def _cited(citation: Citation) -> Cited:
-    passage = _passage(citation, citation.quote, citation.symbol)
-    return cast(Cited, _present(id=citation.id, **passage, retirement=citation.retirement))
-
-
-def _passage(span: Span, text: str, symbol: str | None) -> Passage:
-    # An agent cannot find an extra source's file by its path alone.
-    uri = span.uri if span.source and span.uri.startswith("file:") else None
-    place = {"path": span.path, "startLine": span.start_line, "endLine": span.end_line, "page": span.page}
-    return cast(
-        Passage, _present(**place, source=span.source, commit=span.commit, uri=uri, symbol=symbol, text=text)
-    )
-
-
-def _present(**fields: object) -> dict[str, object]:
-    return {key: value for key, value in fields.items() if value is not None}
+def _uri(span: Span) -> str | None:
+    """An agent cannot find an extra source's file by its path alone."""
+    return span.uri if span.source and span.uri.startswith("file:") else None

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ibid_server.errors import UsageError
 from ibid_server.mcp import results
-from ibid_server.types import AnswerProgress, Question
+from ibid_server.types import AnswerProgress, Question, Selection
 
 if TYPE_CHECKING:
     from ibid_server.engine import Engine
@@ -102,9 +102,8 @@ class Tools:
         about it. Use it before a change, to see what else may have to change."""
         engine, (start, end) = await self._engine(), sorted([startLine, endLine or startLine + RELATED_LINES])
         try:
-            return results.hits(
-                await asyncio.to_thread(engine.navigator.related, self._root / path, start, end, limit)
-            )
+            lines = Selection(self._root / path, start, end)
+            return results.hits(await asyncio.to_thread(engine.navigator.related, lines, limit))
         except UsageError as error:  # Its words are about an editor's selection.
             raise UsageError(
                 f"{path} has no indexed text in lines {start}-{end}. Give a file and lines as `search` does."

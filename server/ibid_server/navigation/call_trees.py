@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import count, islice
 
 import numpy as np
@@ -27,10 +28,8 @@ BESIDE_THE_POINT = 0.3
 
 def callees(corpus: Corpus, symbol: Symbol) -> list[Symbol]:
     """In the order of their first calls, without decorators and without a test's stand-ins."""
-    calls = (
-        edge for edge in graph.edges_out(corpus, symbol, ["call"]) if edge.line >= symbol.definition.line
-    )
-    targets = dict.fromkeys(edge.target for edge in calls)
+    edges = [] if graph.is_container(symbol) else graph.edges_out(corpus, symbol, ["call"])
+    targets = dict.fromkeys(edge.target for edge in edges if edge.line >= symbol.definition.line)
     return [one for one in targets if corpus.roles[one.row] in (Role.CODE, corpus.roles[symbol.row])]
 
 
@@ -38,7 +37,7 @@ class CallTrees:
     def __init__(self, corpus: Corpus, query: Query, evidence: Sequence[int]) -> None:
         self._corpus, self._query, self._evidence = corpus, query, evidence
         self._matches = scaled(bm25.chunk_scores(corpus, query.terms) * (corpus.roles == Role.CODE))
-        self._callees: dict[Symbol, list[Symbol]] = {}
+        self._called_by = cache(partial(callees, corpus))
 
     def grown_from(self, start: Symbol) -> list[Call]:
         """Each caller's calls are in the order of its code."""
@@ -76,14 +75,11 @@ class CallTrees:
             yield from (one for one in (around, *inside) if one and graph.is_function(one))
 
     def _callers(self, symbol: Symbol) -> list[Symbol]:
-        edges = (
-            []
-            if self._is_plumbing(symbol)
-            else islice(graph.edges_in(self._corpus, symbol, ["call"]), MOST_CALLERS)
-        )
-        found = (
-            graph.holder(self._corpus, e.row, e.line) for e in edges if self._corpus.roles[e.row] == Role.CODE
-        )
+        if self._is_plumbing(symbol):
+            return []
+        corpus = self._corpus
+        edges = islice(graph.edges_in(corpus, symbol, ["call"]), MOST_CALLERS)
+        found = (graph.holder(corpus, e.row, e.line) for e in edges if corpus.roles[e.row] == Role.CODE)
         return [one for one in found if one and graph.is_function(one)]
 
     def _steps(self, caller: Symbol) -> list[tuple[float, Symbol]]:
@@ -95,11 +91,6 @@ class CallTrees:
         """A function that calls several others is a stage of the flow; one that calls none is a detail."""
         substance = min(len(self._called_by(callee)), MOST_BRANCHES) / MOST_BRANCHES
         return 1.4 - 0.6 * self._relevance(callee) - 0.7 * substance + 2 * self._is_plumbing(callee)
-
-    def _called_by(self, symbol: Symbol) -> list[Symbol]:
-        if symbol not in self._callees:
-            self._callees[symbol] = [] if graph.is_container(symbol) else callees(self._corpus, symbol)
-        return self._callees[symbol]
 
     def _in_order(self, caller: Symbol, calls: list[Call]) -> Iterator[Call]:
         for callee in self._called_by(caller):

@@ -29,15 +29,10 @@ def completions(corpus: Corpus, word: str, sources: Sequence[Source]) -> list[Co
     sign = "-" * word.startswith("-")
     key, colon, typed = word.removeprefix(sign).partition(":")
     if not colon:
-        return [
-            Completion(f"{sign}{one}:", "filter", meaning)
-            for one, meaning in KEYS.items()
-            if one.startswith(key)
-        ]
+        return _choices({f"{sign}{one}:": meaning for one, meaning in KEYS.items()}, word)
     earlier = "" if typed.startswith('"') else typed[: typed.rfind(",") + 1]
-    return _values(
-        corpus, f"{sign}{key}:{earlier}", key, typed.removeprefix(earlier).strip('"').lower(), sources
-    )
+    head = f"{sign}{key}:{earlier}"
+    return _values(corpus, head, key, typed.removeprefix(earlier).strip('"').lower(), sources)
 
 
 def with_last_word_finished(corpus: Corpus, text: str) -> str:
@@ -55,14 +50,14 @@ def _values(corpus: Corpus, head: str, key: str, typed: str, sources: Sequence[S
         return [_path_item(head, path) for _, path in _paths(corpus, typed)]
     if key == "since":
         ages = _AGES | {str(date.today().year): "this year"}
-        return [
-            Completion(head + age, "filter", meaning)
-            for age, meaning in ages.items()
-            if age.startswith(typed)
-        ]
+        return _choices({head + age: meaning for age, meaning in ages.items()}, head + typed)
     values = [value for value in known_values(corpus.snapshot, key, sources) if typed in value.lower()]
     values.sort(key=lambda value: not value.lower().startswith(typed))
     return [Completion(head + quoted(value), "filter") for value in values[:MOST_ITEMS]]
+
+
+def _choices(meanings: dict[str, str], typed: str) -> list[Completion]:
+    return [Completion(text, "filter", says) for text, says in meanings.items() if text.startswith(typed)]
 
 
 def _mentions(corpus: Corpus, typed: str) -> list[Completion]:

@@ -16,7 +16,7 @@ from ibid_server.query.intent import Intent
 from ibid_server.query.parsing import Query
 from ibid_server.types import Diagram, DiagramEdge, DiagramNode, Span
 
-Kind = Literal["call", "base", "mention"]
+Use = Literal["call", "base"]
 MOST_CALLERS, MOST_CALLEES, MOST_KIN, MOST_NOTES = 4, 5, 3, 2
 
 
@@ -32,7 +32,7 @@ class _Sketch:
     def symbol(self, symbol: Symbol) -> int:
         return self.node(symbol.qualified_name, symbol.span)
 
-    def join(self, source: int, target: int, kind: Kind = "call") -> None:
+    def join(self, source: int, target: int, kind: Use | Literal["mention"] = "call") -> None:
         if source != target:
             self.edges[DiagramEdge(source=source, target=target, kind=kind)] = None
 
@@ -51,7 +51,7 @@ def neighbourhood(corpus: Corpus, symbol: Symbol) -> Diagram:
     _add_users(sketch, corpus, symbol, "base", MOST_KIN)
     for base in graph.bases_of(corpus, symbol)[:MOST_KIN]:
         sketch.join(centre, sketch.symbol(base), "base")
-    for callee in [] if graph.is_container(symbol) else callees(corpus, symbol)[:MOST_CALLEES]:
+    for callee in callees(corpus, symbol)[:MOST_CALLEES]:
         sketch.call(symbol, callee)
     for row, line in notes_naming(corpus, symbol, MOST_NOTES):
         file = corpus.snapshot.file(row)
@@ -79,20 +79,17 @@ def _calls(corpus: Corpus, query: Query, named: list[Symbol], rows: Sequence[int
     return trees.grown_from(functions[0]) if functions else trees.best()
 
 
-def _add_users(
-    sketch: _Sketch, corpus: Corpus, symbol: Symbol, kind: Literal["call", "base"], most: int
-) -> None:
+def _add_users(sketch: _Sketch, corpus: Corpus, symbol: Symbol, kind: Use, most: int) -> None:
     """Tests use everything, so they are drawn only where the main code has nothing."""
     uses = islice(graph.edges_in(corpus, symbol, [kind]), 2 * most)
     users = {graph.holder(corpus, edge.row, edge.line) or edge.row: edge for edge in uses}
-    edges = list(users.values())
-    for edge in ([edge for edge in edges if corpus.roles[edge.row] == Role.CODE] or edges)[:most]:
-        file, user = corpus.snapshot.file(edge.row), graph.holder(corpus, edge.row, edge.line)
-        source = (
-            sketch.symbol(user)
-            if user and (graph.is_function(user) or graph.is_container(user))
-            else sketch.node(file.path, span(file, edge.line, edge.line))
-        )
+    in_code = {user: edge for user, edge in users.items() if corpus.roles[edge.row] == Role.CODE}
+    for user, edge in islice((in_code or users).items(), most):
+        if isinstance(user, Symbol) and (graph.is_function(user) or graph.is_container(user)):
+            source = sketch.symbol(user)
+        else:
+            file = corpus.snapshot.file(edge.row)
+            source = sketch.node(file.path, span(file, edge.line, edge.line))
         sketch.join(source, sketch.symbol(symbol), kind)
 
 

@@ -32,6 +32,6 @@ def test_a_long_first_pass_does_not_hold_up_a_hover(tmp_path, monkeypatch):
             line_text=line_text,
             workspace=SimpleNamespace(position_encoding="utf-16"),
         )
-        shown = asyncio.run(hover(None, session, place))
+        shown = asyncio.run(hover(session, place))
         released.set()
     assert shown.contents.value == "ibid has read 1 of 2 files so far."

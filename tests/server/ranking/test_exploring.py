@@ -1,6 +1,7 @@
 import pytest
 
 from ibid_server.errors import UsageError
+from ibid_server.types import Selection
 
 
 def edges(diagram):
@@ -127,7 +128,7 @@ def test_a_flow_is_found_without_a_name_and_stays_small(workspace):
 
 
 def test_related_passages_are_elsewhere(shop):
-    hits = shop.engine.navigator.related(shop.root / "shop/queue.py", 1, 2).hits
+    hits = shop.engine.navigator.related(Selection(shop.root / "shop/queue.py", 1, 2)).hits
     assert hits[0].path == "shop/checkout.py"
     assert "docs/adr/0002-tables.md" in [hit.path for hit in hits]
     assert "shop/queue.py" not in [hit.path for hit in hits]

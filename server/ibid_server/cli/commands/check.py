@@ -2,7 +2,6 @@
 
 import sys
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,14 +17,6 @@ if TYPE_CHECKING:
 STANDARD_INPUT = "-"
 PREVIEW_CHARS = 100
 _COLOURS = {"unverified": "yellow", "moved": "yellow", "fixed": "green"}
-
-
-@dataclass(frozen=True, order=True)
-class _Finding:
-    line: int
-    kind: str
-    reason: str
-    preview: str = ""
 
 
 @click.command()
@@ -68,19 +59,18 @@ def check(files: tuple[str, ...], strict: bool, fix: bool, root: Path, as_json: 
 
 
 def _show(checked: "CheckedNote", strict: bool) -> None:
+    doubts = (one for one in checked.doubts if one.verdict == "contradicted" or not strict)
     findings = [
-        _Finding(claim.line, claim.verdict, claim.reason or "", _preview(claim.words))
-        for claim in checked.doubts
-        if claim.verdict == "contradicted" or not strict
+        *((one.line, one.verdict, one.reason or "", _preview(one.words)) for one in doubts),
+        *((one.line, one.state, one.message, "") for one in checked.stale),
+        *((one.line, "fixed", one.message, "") for one in checked.fixed),
     ]
-    findings += [_Finding(stale.line, stale.state, stale.message) for stale in checked.stale]
-    findings += [_Finding(fixed.line, "fixed", fixed.message) for fixed in checked.fixed]
     name = "<stdin>" if checked.file == STANDARD_INPUT else checked.file
-    for finding in sorted(findings):
-        kind = click.style(finding.kind, fg=_COLOURS.get(finding.kind, "red"), bold=True)
-        click.echo(f"{plain(name)}:{finding.line}: {kind}: {plain(finding.reason)}")
-        if finding.preview:
-            click.secho(f"    {plain(finding.preview)}", dim=True)
+    for line, kind, reason, preview in sorted(findings):
+        coloured = click.style(kind, fg=_COLOURS.get(kind, "red"), bold=True)
+        click.echo(f"{plain(name)}:{line}: {coloured}: {plain(reason)}")
+        if preview:
+            click.secho(f"    {plain(preview)}", dim=True)
 
 
 def _preview(text: str) -> str:

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from ibid_server.cli.progress import progress_bar
-from ibid_server.cli.terminal import common_options, complain, print_result
-from ibid_server.errors import IbidError, UsageError
+from ibid_server.cli.terminal import common_options, complain, print_result, write_file
+from ibid_server.errors import UsageError
 from ibid_server.limits import DEFAULT_HITS, MOST_HITS
 
 
@@ -74,7 +74,8 @@ def eval_command(
         ).evaluate(configurations)
     print_result(result.as_record(), as_json, summary(result))
     if report:
-        _write(report, render(result))
+        write_file(report, render(result), "w")
+        complain(f"Wrote {report}.")
 
 
 def _check_report(report: Path, file: Path) -> None:
@@ -83,11 +84,3 @@ def _check_report(report: Path, file: Path) -> None:
         raise UsageError(f"The report would overwrite {file}. Give --report another name.")
     if not (report.parent.is_dir() and os.access(report.parent, os.W_OK)):
         raise UsageError(f"{report.parent} is not a folder that can be written. Give --report another path.")
-
-
-def _write(report: Path, page: str) -> None:
-    try:
-        report.write_text(page, "utf-8", errors="replace")
-    except OSError as error:
-        raise IbidError(f"{report} cannot be written: {error.strerror}. Choose another path.") from error
-    complain(f"Wrote {report}.")

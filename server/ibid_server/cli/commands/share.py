@@ -1,6 +1,7 @@
 """`ibid share`."""
 
 from collections.abc import Callable, Sequence
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,21 +16,33 @@ from ibid_server.errors import IbidError, UsageError
 if TYPE_CHECKING:
     from ibid_server.engine import Published
 
-_store_option = click.option(
-    "--option",
-    "-o",
-    "options",
-    multiple=True,
-    metavar="KEY=VALUE",
-    help=f"A setting of the store; may be repeated. The keys: {', '.join(OPTIONS)}.",
-)
 _uncommitted_option = click.option(
     "--uncommitted", is_flag=True, help="Include changed and untracked files, which stay private otherwise."
 )
 
 
 def _on_a_store(command: Callable[..., Any]) -> Callable[..., Any]:
-    return click.argument("url")(_store_option(common_options(command)))
+    """Gives the command its URL and options as one `storage`."""
+
+    @click.argument("url")
+    @click.option(
+        "--option",
+        "-o",
+        "options",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help=f"A setting of the store; may be repeated. The keys: {', '.join(OPTIONS)}.",
+    )
+    @common_options
+    @wraps(command)
+    def opened(url: str, options: Sequence[str], **given: Any) -> None:
+        try:
+            storage = Storage(url, parse_options(options))
+        except IbidError as error:
+            raise UsageError(str(error)) from error
+        command(storage, **given)
+
+    return opened
 
 
 @click.group()
@@ -43,9 +56,8 @@ def share() -> None:
 @share.command()
 @_on_a_store
 @_uncommitted_option
-def push(url: str, options: Sequence[str], root: Path, as_json: bool, uncommitted: bool) -> None:
+def push(storage: Storage, root: Path, as_json: bool, uncommitted: bool) -> None:
     """Add this workspace's vectors to URL, without text or paths."""
-    storage = _storage(url, options)
     with engine_with_bar(root) as (engine, on_progress):
         result = engine.sharing.push(storage, uncommitted, on_progress)
     line = f"Pushed {counted(result.pushed, 'new vector')} to {storage.url}."
@@ -55,9 +67,8 @@ def push(url: str, options: Sequence[str], root: Path, as_json: bool, uncommitte
 @share.command()
 @_on_a_store
 @click.option("--no-embed", is_flag=True, help="Leave the chunks that URL has no vectors for until later.")
-def pull(url: str, options: Sequence[str], root: Path, as_json: bool, no_embed: bool) -> None:
+def pull(storage: Storage, root: Path, as_json: bool, no_embed: bool) -> None:
     """Take the vectors of this workspace's text from URL, and embed the rest."""
-    storage = _storage(url, options)
     with engine_with_bar(root) as (engine, on_progress):
         result = engine.sharing.pull(storage, not no_embed, on_progress)
     lines = [f"Pulled {counted(result.pulled, 'vector')} and embedded {result.embedded:,}."]
@@ -72,14 +83,11 @@ def pull(url: str, options: Sequence[str], root: Path, as_json: bool, no_embed: 
 @_on_a_store
 @click.option("--name", help="Its name in the store, with which its paths begin. Default: the folder's name.")
 @_uncommitted_option
-def publish(
-    url: str, options: Sequence[str], root: Path, as_json: bool, name: str, uncommitted: bool
-) -> None:
+def publish(storage: Storage, root: Path, as_json: bool, name: str, uncommitted: bool) -> None:
     """Publish this workspace at URL, its whole text included, as a remote source.
 
     It replaces the publication of the same name. Whoever may read URL can read every published file.
     """
-    storage = _storage(url, options)
     with engine_with_bar(root) as (engine, on_progress):
         result = engine.sharing.publish(storage, name, uncommitted, on_progress)
     print_result(result, as_json, f"Published {_described(result)}.", *_left_out(result.left_out or []))
@@ -87,11 +95,11 @@ def publish(
 
 @share.command("list")
 @_on_a_store
-def list_publications(url: str, options: Sequence[str], root: Path, as_json: bool) -> None:
+def list_publications(storage: Storage, root: Path, as_json: bool) -> None:
     """List what is published at URL."""
     from ibid_server.engine import publications_in
 
-    found = publications_in(_storage(url, options))
+    found = publications_in(storage)
     lines = [f"{one.published_at}  {_described(one)}" for one in found] or ["Nothing is published there."]
     print_result({"publications": found}, as_json, *lines)
 
@@ -99,19 +107,12 @@ def list_publications(url: str, options: Sequence[str], root: Path, as_json: boo
 @share.command()
 @_on_a_store
 @click.argument("name")
-def withdraw(url: str, name: str, options: Sequence[str], root: Path, as_json: bool) -> None:
+def withdraw(storage: Storage, name: str, root: Path, as_json: bool) -> None:
     """Delete the publication NAME from URL."""
     from ibid_server.engine import withdraw_publication
 
-    withdraw_publication(_storage(url, options), name)
+    withdraw_publication(storage, name)
     print_result({"withdrawn": name}, as_json, f"Withdrew {name}.")
-
-
-def _storage(url: str, options: Sequence[str]) -> Storage:
-    try:
-        return Storage(url, parse_options(options))
-    except IbidError as error:
-        raise UsageError(str(error)) from error
 
 
 def _described(one: "Published") -> str:

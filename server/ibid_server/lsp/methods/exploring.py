@@ -41,8 +41,7 @@ async def related(
     if path_of(uri) is None:
         raise UsageError("`uri` is not a file's. Save the document first.")
     lines = session.selection(uri, *sorted([start_line, end_line]))
-    place = lines.file, lines.start_line, lines.end_line
-    return await session.run(lambda engine: engine.navigator.related(*place, limit, lines.text))
+    return await session.run(lambda engine: engine.navigator.related(lines, limit))
 
 
 async def connections(

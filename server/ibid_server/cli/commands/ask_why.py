@@ -1,8 +1,10 @@
-"""`ibid ask`."""
+"""`ibid ask` and `ibid why`."""
 
+import os
+import re
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import click
@@ -11,13 +13,16 @@ from ibid_server.cli.answer_display import show_answer
 from ibid_server.cli.conversation import converse
 from ibid_server.cli.filter_options import FilteredCommand, filter_options
 from ibid_server.cli.open_engine import current_engine
-from ibid_server.cli.terminal import common_options, complain, has_terminal
+from ibid_server.cli.terminal import common_options, complain, has_terminal, write_file
 from ibid_server.errors import IbidError, UsageError
 from ibid_server.limits import checked_text
-from ibid_server.types import Answer, Question
+from ibid_server.sources import sources_for
+from ibid_server.types import Question, Selection
 
 # Far more than any question may have, so that an endless pipe ends in a refusal.
 MOST_PIPED_BYTES = 32_000_000
+WHY = "Why is this like this?"
+_PLACE = re.compile(r"(.+?)(?::|#L)([0-9]{1,9})(?:[-,]L?([0-9]{1,9})|:[0-9]+)?", re.DOTALL)
 
 
 @click.command(cls=FilteredCommand)
@@ -53,14 +58,17 @@ def ask(
         if save:
             raise UsageError("--save keeps one answer. Give the question with it.")
         with current_engine(root, model=model) as engine:
-            return converse(engine, template, partial(show_answer, engine, as_json=as_json))
+            return converse(engine, template, as_json)
     text = checked_text(" ".join(question) if question else _piped(), "question")
     if save and save.exists():
         raise IbidError(f"{save} exists. Choose another name for the note, or delete that file.")
     with current_engine(root, model=model) as engine:
         answer = show_answer(engine, replace(template, text=text), as_json)
     if save:
-        _save(text, answer, save.resolve())
+        from ibid_server.engine import note_text
+
+        write_file(save.resolve(), note_text(text, answer, save.resolve()), "x")
+        complain(f"Saved {save.resolve()}.")
 
 
 def _piped() -> str:
@@ -68,15 +76,33 @@ def _piped() -> str:
     return data.decode("utf-8-sig", "replace")
 
 
-def _save(question: str, answer: Answer, file: Path) -> None:
-    from ibid_server.engine import note_text
+@click.command()
+@click.argument("place", metavar="FILE:LINES")
+@click.argument("question", nargs=-1)
+@click.option("--no-generate", is_flag=True, help="Quote the commits and notes, and ask no model.")
+@click.option("--model", help="The Ollama chat model.")
+@common_options
+def why(
+    place: str, question: tuple[str, ...], no_generate: bool, model: str | None, root: Path, as_json: bool
+) -> None:
+    """Explain lines such as pay.py:12-20 from the commits and notes behind them."""
+    text = " ".join(question).strip() or WHY
+    asked = Question(text, selection=_selection(place, root), generate=not no_generate, why=True)
+    with current_engine(root, model=model) as engine:
+        show_answer(engine, asked, as_json)
 
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("x", encoding="utf-8", errors="replace", newline="\n") as note:
-            note.write(note_text(question, answer, file))
-    except OSError as error:
-        raise IbidError(
-            f"{file} cannot be written: {error.strerror}. Choose another place for it."
-        ) from error
-    complain(f"Saved {file}.")
+
+def _selection(place: str, root: Path) -> Selection:
+    found = _PLACE.fullmatch(place)
+    if not found or not 0 < int(found[2]) <= int(found[3] or found[2]):
+        raise UsageError(f"{place} names no lines. Write them as in pay.py:12 or pay.py:12-20.")
+    if (file := next(filter(os.path.isfile, _files_meant(found[1], root)), None)) is None:
+        raise UsageError(f"There is no file {found[1]}. Check its path.")
+    return Selection(file.resolve(), int(found[2]), int(found[3] or found[2]))
+
+
+def _files_meant(path: str, root: Path) -> Iterator[Path]:
+    """From the current folder or, as ibid prints paths, from the workspace or after a source's name."""
+    yield from (Path.cwd() / path, root / path)
+    name, _, inside = path.partition(":")
+    yield from (Path(source.location, inside) for source in sources_for([root]) if source.name == name)
