@@ -1,6 +1,7 @@
 """Code to chunks, by its syntax tree: where a long section is cut, and what explains each piece."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from tree_sitter import Node
 
@@ -34,12 +35,17 @@ def chunk_code(grammar: Grammar, lines: Lines) -> ChunkedFile:
 
 
 def _chunks(lines: Lines, syntax: Syntax, preambles: Preambles, symbols: list[Symbol]) -> Iterator[Chunk]:
-    contexts = _Contexts(symbols, preambles.file_doc(symbols[0].first if symbols else lines.last + 1))
+    # By path and not by nesting, so that a Go method or a Rust `impl` finds its type.
+    documented = {symbol.path: symbol for symbol in reversed(symbols) if symbol.definition.doc}
+    file_doc, summary_of = preambles.file_doc(symbols[0].first if symbols else lines.last + 1), cache(summary)
     for section in find_sections(lines, symbols):
         fits = lines.size(section.first, section.last) <= limits.MAX_CHUNK
         costs = {} if fits else _statement_costs(syntax, preambles, section.first, section.last)
+        docs = [*_docs(section, documented), file_doc]
         for first, last in windows(lines, section.first, section.last, costs):
-            yield from to_chunks(lines, first, last, section.scope, contexts.of(section, first, last))
+            # The innermost summary that is not among the chunk's own rows says what it is part of.
+            summaries = (summary_of(doc) for row, doc in docs if not first <= row <= last)
+            yield from to_chunks(lines, first, last, section.scope, next(filter(None, summaries), ""))
 
 
 def _statement_costs(syntax: Syntax, preambles: Preambles, first: int, last: int) -> dict[int, int]:
@@ -83,32 +89,13 @@ def _is_long_text(node: Node) -> bool:
     return is_text and node.end_byte - node.start_byte > limits.MAX_CHUNK - limits.MIN_CHUNK
 
 
-class _Contexts:
-    """The sentence from elsewhere in a file that says what a chunk is part of."""
-
-    def __init__(self, symbols: list[Symbol], file_doc: tuple[int, str]) -> None:
-        # By path and not by nesting, so that a Go method or a Rust `impl` finds its type.
-        self._documented = {symbol.path: symbol for symbol in reversed(symbols) if symbol.definition.doc}
-        self._file_doc = file_doc
-        self._summaries: dict[str, str] = {}
-
-    def of(self, section: Section, first: int, last: int) -> str:
-        """The innermost summary that is not among the chunk's own rows."""
-        for row, doc in self._docs(section):
-            if doc and not first <= row <= last:
-                if doc not in self._summaries:
-                    self._summaries[doc] = summary(doc)
-                if self._summaries[doc]:
-                    return self._summaries[doc]
-        return ""
-
-    def _docs(self, section: Section) -> Iterator[tuple[int, str]]:
-        owner, length = section.owner, len(section.scope)
-        # Overloads share a path, so a definition answers for itself.
-        if owner and owner.path == section.scope and owner.definition.kind != "scope":
-            yield owner.doc_row, owner.definition.doc
-            length -= 1
-        for end in range(length, 0, -1):
-            if outer := self._documented.get(section.scope[:end]):
-                yield outer.doc_row, outer.definition.doc
-        yield self._file_doc
+def _docs(section: Section, documented: dict[tuple[str, ...], Symbol]) -> Iterator[tuple[int, str]]:
+    """The row and text of the doc of each symbol that holds the section, innermost first."""
+    owner, length = section.owner, len(section.scope)
+    # Overloads share a path, so a definition answers for itself.
+    if owner and owner.path == section.scope and owner.definition.kind != "scope":
+        yield owner.doc_row, owner.definition.doc
+        length -= 1
+    for end in range(length, 0, -1):
+        if outer := documented.get(section.scope[:end]):
+            yield outer.doc_row, outer.definition.doc

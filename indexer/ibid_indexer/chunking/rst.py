@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from ibid_indexer.chunking.headings import Heading, chunk_under_headings, paragraph_costs
 from ibid_indexer.chunking.lines import Lines
@@ -18,7 +17,7 @@ def chunk_rst(lines: Lines) -> tuple[Chunk, ...]:
 
 
 def looks_like_rst(lines: Lines) -> bool:
-    return any(islice(_headings(lines), 1))
+    return any(_headings(lines))
 
 
 def _headings(lines: Lines) -> Iterator[Heading]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from itertools import groupby
+from os.path import commonprefix
 
 from ibid_indexer.chunking import limits
 from ibid_indexer.chunking.lines import Lines
@@ -109,13 +110,7 @@ def _merge_tiny(lines: Lines, sections: list[Section]) -> list[Section]:
         larger = max(lines.size(previous.first, previous.last), lines.size(section.first, section.last))
         if larger < limits.MIN_CHUNK and previous.container is section.container:
             previous.last, previous.owner = section.last, section.container
-            previous.scope = _shared(previous.scope, section.scope)
+            previous.scope = tuple(commonprefix([previous.scope, section.scope]))  # noqa: RUF071 (by name)
         else:
             merged.append(section)
     return merged
-
-
-def _shared(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(
-        name for name, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
-    )

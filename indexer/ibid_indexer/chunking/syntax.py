@@ -16,7 +16,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module, resources
+from importlib import resources
+from pkgutil import resolve_name
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
@@ -72,8 +73,7 @@ def last_row(node: Node) -> int:
 
 @cache
 def _load(grammar: Grammar) -> tuple[Parser, Query]:
-    module, function = grammar.loader.split(":")
-    language = Language(getattr(import_module(module), function)())
+    language = Language(resolve_name(grammar.loader)())
     folder = resources.files("ibid_indexer.chunking") / "queries"
     source = "\n".join((folder / f"{name}.scm").read_text("utf-8") for name in grammar.queries.split())
     return Parser(language), Query(language, source)

@@ -50,13 +50,23 @@ def load(root: Path, path: str, config: IndexConfig, unsaved: str | None = None)
 def extract(path: str, content: str | bytes, config: IndexConfig) -> Document:
     language = language_of(path)
     if isinstance(content, bytes):
-        return _extract_binary(language, content, config)
+        if language == "pdf":
+            from ibid_indexer.documents.pdf import read_pdf
+
+            return read_pdf(content, config)
+        from ibid_indexer.documents.word import read_word
+
+        return read_word(content, config)
     if language == "notebook":
         from ibid_indexer.documents.notebook import read_notebook
 
         return read_notebook(content, config)
     if language == "html":
-        return _extract_html(path, content, config)
+        from ibid_indexer.documents.webpage import read_webpage
+
+        if not _APPLICATION.search(path) and (page := read_webpage(path, content, config)):
+            return page
+        worth_indexing(path, content, config)
     chunked = chunk_file(path, content)
     if chunked.language in NOTES:
         chunked = replace(chunked, metadata=note_metadata(path, content, chunked))
@@ -93,20 +103,3 @@ def _text_or_reason(path: str, data: bytes, config: IndexConfig) -> tuple[str, s
         return extract(path, data, config).text, ""
     except SkippedError as error:
         return "", str(error)
-
-
-def _extract_html(path: str, source: str, config: IndexConfig) -> Document:
-    from ibid_indexer.documents.webpage import read_webpage
-
-    page = None if _APPLICATION.search(path) else read_webpage(path, source, config)
-    return page or Document(source, chunk_file(path, worth_indexing(path, source, config)))
-
-
-def _extract_binary(language: str, data: bytes, config: IndexConfig) -> Document:
-    if language == "pdf":
-        from ibid_indexer.documents.pdf import read_pdf
-
-        return read_pdf(data, config)
-    from ibid_indexer.documents.word import read_word
-
-    return read_word(data, config)

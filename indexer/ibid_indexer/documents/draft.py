@@ -60,7 +60,7 @@ class Draft:
 
     def table(self, cells: Iterable[Sequence[str]]) -> None:
         """The first row is the header."""
-        rows = [table_row(row) for row in cells if any(map(one_line, row))]
+        rows = [f"| {' | '.join(map(one_line, row))} |" for row in cells if any(map(one_line, row))]
         self.block("\n".join(rows), "".join(rows[:1]))
 
     def finish(self, language: str, metadata: Metadata) -> Document:
@@ -77,10 +77,6 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(printable(" ".join(text.split())).split())
-
-
-def table_row(cells: Sequence[str]) -> str:
-    return f"| {' | '.join(map(one_line, cells))} |"
 
 
 def too_much_text(limit: int) -> str:

@@ -1,4 +1,7 @@
-"""A Word file's text, with tracked changes accepted, without headers, footers or table of contents."""
+"""A Word file's text, with tracked changes accepted, without headers, footers or table of contents.
+
+mammoth cannot do this job: it moves footnotes to the end, and misses styles that are based on a heading.
+"""
 
 import io
 import re

@@ -25,7 +25,7 @@ def note_metadata(path: str, text: str, chunked: ChunkedFile) -> Metadata:
     declared, body = front_matter(unicodedata.normalize("NFC", with_line_feeds(text)))
     prose = without_code(body, chunked.language)
     fields = header_fields(prose) | declared
-    standing = standing_of(path, declared, prose)
+    status, older, newer = standing_of(path, declared, prose)
     linked = [prose, *(value for values in declared.values() for value in values)]
     title = next(iter(declared.get("title", ())), _first_heading(chunked))
     return Metadata(
@@ -33,9 +33,9 @@ def note_metadata(path: str, text: str, chunked: ChunkedFile) -> Metadata:
         aliases=_some(_values(fields, "aliases", "alias")),
         tags=_some(_tags(fields, prose if chunked.language == "markdown" else "")),
         date=first_date([*_values(fields, *_DATE_FIELDS), path.rpartition("/")[2]]),
-        status=standing.status,
-        supersedes=_some(standing.supersedes),
-        superseded_by=_some(standing.superseded_by),
+        status=status,
+        supersedes=_some(older),
+        superseded_by=_some(newer),
         links=_some(link for each in linked for link in links_in(path, each, chunked.language)),
     )
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ibid_indexer.documents.notes.fields import HEADER_LINES, Fields, field_of
 from ibid_indexer.documents.notes.markup import links_in
@@ -39,13 +38,8 @@ _BARE = re.compile(r"[^\s,;]+\.(?:md|rst|adoc)\b|(?<![\w-])\d{1,5}(?![\w-])")
 _NOTHING = re.compile(r"\W*(?:none|n/?a|nothing|tbd|false|no)?\W*", re.IGNORECASE)
 
 
-class Standing(NamedTuple):
-    status: str
-    supersedes: list[str]
-    superseded_by: list[str]
-
-
-def standing_of(path: str, declared: Fields, prose: str) -> Standing:
+def standing_of(path: str, declared: Fields, prose: str) -> tuple[str, list[str], list[str]]:
+    """The status, the records that it supersedes, and those that supersede it."""
     stated = [_STRUCK.sub("", each) for each in _stated(prose) if not _CHOICES.match(each)]
     own = [each for each in declared.get("status", ()) if not _CHOICES.match(each)]
     older: list[str] = []
@@ -53,7 +47,7 @@ def standing_of(path: str, declared: Fields, prose: str) -> Standing:
     for relation, text, is_field in _relations(declared, [*own, *stated], prose):
         if not relation["partly"]:
             (newer if relation["by"] else older).extend(_records(path, text, is_field))
-    return Standing("superseded" if newer else _status(own, stated), older, newer)
+    return "superseded" if newer else _status(own, stated), older, newer
 
 
 def _status(own: list[str], stated: list[str]) -> str:
@@ -84,11 +78,8 @@ def _relations(
         found = list(_RELATION.finditer(text))
         for relation, end in zip(found, [*(each.start() for each in found[1:]), len(text)], strict=False):
             rest = text[relation.end() : end]
-            yield (
-                relation,
-                re.split(r"(?<=[^\d\s])\. |; ", rest)[0],
-                rest.lstrip("*_ ").startswith((":", "|")),
-            )
+            is_field = rest.lstrip("*_ ").startswith((":", "|"))
+            yield relation, re.split(r"(?<=[^\d\s])\. |; ", rest)[0], is_field
 
 
 def _records(path: str, text: str, is_field: bool) -> list[str]:

@@ -23,6 +23,7 @@ from ibid_indexer.types import Metadata
 _LOCKED = (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY)
 # What programs fill in unasked.
 _NO_TITLE = re.compile(r"^untitled|^\w+:\S|\.[a-z]{3,4}$", re.IGNORECASE)
+_ENCRYPTED = "encrypted PDF; remove its password to index it"
 _CORRUPT = "corrupt PDF; export it again to index it"
 
 
@@ -31,10 +32,7 @@ def read_pdf(data: bytes, config: IndexConfig) -> Document:
         with pypdfium2.PdfDocument(data) as file:
             pages, title = _pages(file, config.max_file_bytes), _title(file)
     except pypdfium2.PdfiumError as error:
-        locked = error.err_code in _LOCKED
-        raise SkippedError(
-            "encrypted PDF; remove its password to index it" if locked else _CORRUPT
-        ) from error
+        raise SkippedError(_ENCRYPTED if error.err_code in _LOCKED else _CORRUPT) from error
     _check_text(pages)
     draft = Draft(config)
     write_pages([in_reading_order(page) for page in without_running_text(pages)], draft)
@@ -49,9 +47,8 @@ def _pages(file: pypdfium2.PdfDocument, limit: int) -> list[Page]:
             # What is filled in becomes text of the page, once the page is loaded again.
             with closing(file[number]) as page:
                 pypdfium2.raw.FPDFPage_Flatten(page, pypdfium2.raw.FLAT_NORMALDISPLAY)
-        page = file[number]
-        pages.append(read_page(page))
-        page.close()
+        with closing(file[number]) as page:
+            pages.append(read_page(page))
         size += sum(len(fragment.text) for fragment in pages[-1].fragments)
         if size > limit:
             raise SkippedError(too_much_text(limit))

@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -70,14 +70,22 @@ def is_legible(text: str) -> bool:
     return len(_ILLEGIBLE.findall(text)) <= len(text) * _MAX_ILLEGIBLE_SHARE
 
 
+def runs_of(
+    fragments: Iterable[Fragment], continues: Callable[[list[Fragment], Fragment], bool]
+) -> list[list[Fragment]]:
+    runs: list[list[Fragment]] = []
+    for fragment in fragments:
+        if runs and continues(runs[-1], fragment):
+            runs[-1].append(fragment)
+        else:
+            runs.append([fragment])
+    return runs
+
+
 def rows_of(fragments: Iterable[Fragment]) -> list[list[Fragment]]:
     """From top to bottom, each from left to right."""
-    rows: list[list[Fragment]] = []
-    for fragment in sorted(fragments, key=lambda each: each.baseline):
-        if rows and level_with(rows[-1][0], fragment):
-            rows[-1].append(fragment)
-        else:
-            rows.append([fragment])
+    downwards = sorted(fragments, key=lambda each: each.baseline)
+    rows = runs_of(downwards, lambda row, each: level_with(row[0], each))
     return [sorted(row, key=lambda each: each.left) for row in rows]
 
 
@@ -89,9 +97,31 @@ def _words(text: object) -> Iterator[tuple[int | None, Fragment]]:
     """Each with the quarter turns of its direction, or None if it is slanted."""
     codes = [raw.FPDFText_GetUnicode(text, index) for index in range(raw.FPDFText_CountChars(text))]
     characters = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
-    probe = _Probe(text)
+    matrix, box, x, y = raw.FS_MATRIX(), raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+    font = ctypes.create_string_buffer(_FONT_NAME_BYTES)
+    # PDFium is asked about a word's ends only, since each call costs a microsecond or two.
     for found in _WORD.finditer(characters):
-        yield probe.word(found[0], found.start(), found.end() - 1)
+        letters, first = found[0], found.start()
+        raw.FPDFText_GetMatrix(text, first, matrix)
+        raw.FPDFText_GetCharOrigin(text, first, x, y)
+        quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2) if math.isfinite(matrix.a + matrix.b) else 0
+        turn = round(quarters) % 4
+        size = abs(raw.FPDFText_GetFontSize(text, first)) * math.hypot(matrix.c, matrix.d)
+        ends = [*_ends(text, first, turn, box), *_ends(text, found.end() - 1, turn, box)]
+        baseline = _turned(x.value, y.value, turn)[1]
+        # Some writers' Arabic comes in the order of drawing, from left to right.
+        if ends[0] < ends[2] and RIGHT_TO_LEFT.fullmatch(letters.strip(".,:!()")):
+            letters = letters[::-1]
+        is_named = 0 < raw.FPDFText_GetFontInfo(text, first, font, _FONT_NAME_BYTES, None) <= _FONT_NAME_BYTES
+        is_bold = is_named and bool(_BOLD.search(font.value))
+        word = Fragment(_letters(letters), min(ends), max(ends), baseline, max(size, 1), is_bold)
+        is_placed = math.isfinite(size + baseline + sum(ends)) and abs(quarters - round(quarters)) < 0.1
+        yield turn if is_placed else None, word
+
+
+def _ends(text: object, index: int, turn: int, box: raw.FS_RECTF) -> tuple[float, float]:
+    raw.FPDFText_GetLooseCharBox(text, index, box)
+    return _turned(box.left, box.top, turn)[0], _turned(box.right, box.bottom, turn)[0]
 
 
 def _letters(word: str) -> str:
@@ -103,57 +133,18 @@ def _letters(word: str) -> str:
     return _SHAPES.sub(lambda shapes: unicodedata.normalize("NFKC", shapes[0]), paired)
 
 
-class _Probe:
-    """Asks PDFium about a word's ends only, since each call costs a microsecond or two."""
-
-    def __init__(self, text: object) -> None:
-        self._text = text
-        self._matrix, self._box = raw.FS_MATRIX(), raw.FS_RECTF()
-        self._x, self._y = ctypes.c_double(), ctypes.c_double()
-        self._font = ctypes.create_string_buffer(_FONT_NAME_BYTES)
-
-    def word(self, letters: str, first: int, last: int) -> tuple[int | None, Fragment]:
-        matrix = self._matrix
-        raw.FPDFText_GetMatrix(self._text, first, matrix)
-        raw.FPDFText_GetCharOrigin(self._text, first, self._x, self._y)
-        quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2) if math.isfinite(matrix.a + matrix.b) else 0
-        turn = round(quarters) % 4
-        size = abs(raw.FPDFText_GetFontSize(self._text, first)) * math.hypot(matrix.c, matrix.d)
-        ends = [*self._ends(first, turn), *self._ends(last, turn)]
-        baseline = _turned(self._x.value, self._y.value, turn)[1]
-        # Some writers' Arabic comes in the order of drawing, from left to right.
-        is_reversed = ends[0] < ends[2] and RIGHT_TO_LEFT.fullmatch(letters.strip(".,:!()"))
-        letters = _letters(letters[::-1] if is_reversed else letters)
-        word = Fragment(letters, min(ends), max(ends), baseline, max(size, 1), self._is_bold(first))
-        is_placed = math.isfinite(size + baseline + sum(ends)) and abs(quarters - round(quarters)) < 0.1
-        return turn if is_placed else None, word
-
-    def _ends(self, index: int, turn: int) -> tuple[float, float]:
-        box = self._box
-        raw.FPDFText_GetLooseCharBox(self._text, index, box)
-        return _turned(box.left, box.top, turn)[0], _turned(box.right, box.bottom, turn)[0]
-
-    def _is_bold(self, index: int) -> bool:
-        length = raw.FPDFText_GetFontInfo(self._text, index, self._font, _FONT_NAME_BYTES, None)
-        return 0 < length <= _FONT_NAME_BYTES and bool(_BOLD.search(self._font.value))
-
-
 def _turned(x: float, y: float, turn: int) -> tuple[float, float]:
     """The place along the text's direction, and down across it."""
     return ((x, -y), (y, x), (-x, y), (-y, -x))[turn]
 
 
 def _joined(words: Iterable[Fragment]) -> list[Fragment]:
-    runs: list[list[Fragment]] = []
-    for word in words:
-        if runs and _adjoins(runs[-1][-1], word):
-            runs[-1].append(word)
-        else:
-            runs.append([word])
+    runs = runs_of(words, _adjoins)
     return [merged(run, " ".join(word.text for word in run), place) for place, run in enumerate(runs)]
 
 
-def _adjoins(before: Fragment, word: Fragment) -> bool:
+def _adjoins(run: list[Fragment], word: Fragment) -> bool:
+    before = run[-1]
     gap = max(word.left - before.right, before.left - word.right)
     return level_with(before, word) and gap < WORD_GAP * max(before.size, word.size)
 

@@ -64,7 +64,9 @@ def _running(rows: list[_Row], pages: int) -> Iterator[_Row]:
     enough = max(2, min(_ENOUGH_PAGES, (pages + 1) // 2))
     by_height: defaultdict[int, list[tuple[_Row, bool]]] = defaultdict(list)
     for row in rows:
-        repeats = any(seen[row.height, form] >= _needed(row, enough, pages) for form in _forms(row))
+        # Slides repeat a title for a few pages, and it is still their heading.
+        needed = enough if row.page >= 0 else max(enough, pages * 0.8)
+        repeats = any(seen[row.height, form] >= needed for form in _forms(row))
         by_height[row.height].append((row, repeats))
     for level in by_height.values():
         # A short chapter's header stands where the others' do, on a page or two only.
@@ -72,11 +74,6 @@ def _running(rows: list[_Row], pages: int) -> Iterator[_Row]:
         for row, repeats in level:
             if repeats or (row.page >= 0 and (is_margin or _PAGE_NUMBER.fullmatch(row.text))):
                 yield row
-
-
-def _needed(row: _Row, enough: int, pages: int) -> float:
-    """Slides repeat a title for a few pages, and it is still their heading."""
-    return enough if row.page >= 0 else max(enough, pages * 0.8)
 
 
 def _forms(row: _Row) -> set[str]:

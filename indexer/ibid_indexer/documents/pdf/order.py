@@ -34,9 +34,8 @@ def in_reading_order(page: Page) -> list[Fragment]:
 
 
 def _lines(rows: Rows, depth: int) -> Iterator[Fragment]:
-    found = (
-        max(_column_runs(rows), key=lambda run: run[1] - run[0], default=None) if depth < _DEEPEST else None
-    )
+    runs = _column_runs(rows) if depth < _DEEPEST else ()
+    found = max(runs, key=lambda run: run[1] - run[0], default=None)
     if found is None:
         yield from _across(rows)
         return

@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from itertools import pairwise
 
 from ibid_indexer.chunking import limits
 from ibid_indexer.documents.draft import Draft
-from ibid_indexer.documents.pdf.fragments import BROKEN_WORD, CELL, Fragment
+from ibid_indexer.documents.pdf.fragments import BROKEN_WORD, CELL, Fragment, runs_of
 
 LARGER = 1.12
 """How much larger than the body a heading is, unless it is bold."""
@@ -38,7 +37,7 @@ def body_size(pages: list[list[Fragment]]) -> float:
 
 def write_pages(pages: list[list[Fragment]], draft: Draft) -> None:
     size, leading = body_size(pages), _leading(pages)
-    blocks = [list(_blocks(page, leading)) for page in pages]
+    blocks = [runs_of(page, lambda block, line: _continues(block[-1], line, leading)) for page in pages]
     styles = {_style(block) for page in blocks for block in page if _is_heading(block, size)}
     levels = {style: level for level, style in enumerate(sorted(styles, reverse=True), 1)}
     words = Counter(word for page in pages for line in page for word in _WORDS.findall(line.text.lower()))
@@ -86,17 +85,6 @@ def _leading(pages: list[list[Fragment]]) -> float:
     steps = (round((b.baseline - a.baseline) / a.size, 1) for page in pages for a, b in pairwise(page))
     counts = Counter(step for step in steps if 0.8 < step < _WIDEST_LEADING)
     return min((step for step in counts if counts[step] * 3 >= max(counts.values())), default=1.2)
-
-
-def _blocks(lines: list[Fragment], leading: float) -> Iterator[list[Fragment]]:
-    block = lines[:1]
-    for before, line in pairwise(lines):
-        if not _continues(before, line, leading):
-            yield block
-            block = []
-        block.append(line)
-    if block:
-        yield block
 
 
 def _continues(before: Fragment, line: Fragment, leading: float) -> bool:

@@ -20,23 +20,20 @@ class Block:
         return ("\n" if self.preformatted else " ").join(self.lines.values())
 
 
-def blocks_of(content: Node) -> list[Block]:
-    return [block for block in _blocks(content) if block.lines]
-
-
-def _blocks(node: Node) -> Iterator[Block]:
+def blocks_of(node: Node) -> list[Block]:
     if node.tag in HEADINGS:
-        level = int(node.tag[1])
-        yield _marked(Block(_lines(_texts(node)), level), "#" * level)
+        blocks = [Block(_lines(_texts(node)), level=int(node.tag[1]))]
     elif node.tag == "pre":
-        yield Block(_lines(_texts(node), preformatted=True), preformatted=True)
+        blocks = [Block(_lines(_texts(node), preformatted=True), preformatted=True)]
     elif node.tag == "table" and _holds_data(node):
-        yield from _table(node)
+        blocks = _table(node)
     else:
-        blocks = [block for block in _mixed(node) if block.lines]
-        if node.tag == "li" and blocks and not blocks[0].level:
-            _marked(blocks[0], "-")
-        yield from blocks
+        blocks = list(_mixed(node))
+    if blocks := [block for block in blocks if block.lines]:
+        lines, level = blocks[0].lines, blocks[0].level
+        if node.tag in HEADINGS or (node.tag == "li" and not level):
+            lines[min(lines)] = f"{'#' * level or '-'} {lines[min(lines)]}"
+    return blocks
 
 
 def _mixed(node: Node) -> Iterator[Block]:
@@ -46,7 +43,7 @@ def _mixed(node: Node) -> Iterator[Block]:
             run.append(child)
         elif child.tag in BLOCKS or any(child.find(*BLOCKS)):
             yield Block(_lines(run))
-            yield from _blocks(child)
+            yield from blocks_of(child)
             run = []
         else:
             run += _texts(child, after=run[-1].row if run else None)
@@ -59,14 +56,14 @@ def _holds_data(table: Node) -> bool:
     return cells > rows and not any(table.find("table", "pre", *HEADINGS))
 
 
-def _table(table: Node) -> Iterator[Block]:
+def _table(table: Node) -> list[Block]:
     rows = [_row(cells) for row in table.find("tr") if (cells := list(row.find("td", "th")))]
     rows = [row for row in rows if row.lines]
     for row in rows[1:]:
         row.header = rows[0].text()
     # What stands in no cell, such as the caption, keeps its place among the rows.
     others = [block for block in _mixed(_without_cells(table)) if block.lines]
-    yield from sorted([*others, *rows], key=lambda block: min(block.lines))
+    return sorted([*others, *rows], key=lambda block: min(block.lines))
 
 
 def _without_cells(node: Node) -> Node:
@@ -95,10 +92,9 @@ def _texts(node: Node, after: int | None = None) -> list[Text]:
     for each in (node, *node.walk()):
         if isinstance(each, Text):
             texts.append(each)
-        elif (each.tag == "br" or each.tag in BLOCKS) and (
-            row := texts[-1].row if texts else after
-        ) is not None:
-            texts.append(Text(row, " "))
+        elif each.tag == "br" or each.tag in BLOCKS:
+            row = texts[-1].row if texts else after
+            texts += [] if row is None else [Text(row, " ")]
     return texts
 
 
@@ -109,10 +105,3 @@ def _lines(texts: list[Text], preformatted: bool = False) -> dict[int, str]:
     lines = {row: "".join(parts[row]) for row in sorted(parts)}
     tidy = {row: printable(line).rstrip() if preformatted else one_line(line) for row, line in lines.items()}
     return {row: line for row, line in tidy.items() if line}
-
-
-def _marked(block: Block, mark: str) -> Block:
-    if block.lines:
-        first = min(block.lines)
-        block.lines[first] = f"{mark} {block.lines[first]}"
-    return block
