@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
@@ -31,6 +32,7 @@ root_option = click.option(
     callback=_root,
     help="The workspace folder. Default: the enclosing repository, else the current folder.",
 )
+store_option = partial(click.option, "--option", "-o", "options", multiple=True, metavar="KEY=VALUE")
 
 
 def common_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -10,7 +10,7 @@ import click
 from ibid_indexer.share.options import OPTIONS, parse_options
 from ibid_indexer.share.storage import Storage
 from ibid_server.cli.open_engine import engine_with_bar
-from ibid_server.cli.terminal import common_options, counted, print_result
+from ibid_server.cli.terminal import common_options, counted, print_result, store_option
 from ibid_server.errors import IbidError, UsageError
 
 if TYPE_CHECKING:
@@ -25,14 +25,7 @@ def _on_a_store(command: Callable[..., Any]) -> Callable[..., Any]:
     """Gives the command its URL and options as one `storage`."""
 
     @click.argument("url")
-    @click.option(
-        "--option",
-        "-o",
-        "options",
-        multiple=True,
-        metavar="KEY=VALUE",
-        help=f"A setting of the store; may be repeated. The keys: {', '.join(OPTIONS)}.",
-    )
+    @store_option(help=f"A setting of the store; may be repeated. The keys: {', '.join(OPTIONS)}.")
     @common_options
     @wraps(command)
     def opened(url: str, options: Sequence[str], **given: Any) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ibid_indexer.share.options import OPTIONS
-from ibid_server.cli.terminal import common_options, complain, plain, print_json, print_result
+from ibid_server.cli.terminal import common_options, complain, plain, print_json, print_result, store_option
 from ibid_server.sources import detach
 
 
@@ -26,15 +26,7 @@ def _pairs(_context: click.Context, _option: click.Parameter, given: tuple[str, 
 @click.argument("name")
 @click.argument("location", metavar="FOLDER|URL", type=click.Path(readable=False))
 @click.option("--everywhere", is_flag=True, help="Attach it to every workspace, not only to this one.")
-@click.option(
-    "--option",
-    "-o",
-    "options",
-    multiple=True,
-    metavar="KEY=VALUE",
-    callback=_pairs,
-    help=f"For a published store: {', '.join(OPTIONS)}.",
-)
+@store_option(callback=_pairs, help=f"For a published store: {', '.join(OPTIONS)}.")
 @common_options
 def add(
     name: str, location: str, everywhere: bool, options: dict[str, str], root: Path, as_json: bool
