@@ -7,6 +7,7 @@ from ibid_indexer.errors import SkippedError
 _BINARY = "binary file"
 # Bells, backspaces, form feeds and escapes are left out: logs and old sources have them.
 _CONTROL = bytes([*range(0x01, 0x07), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
+_ALIKE_IN_CODE_PAGES = {*range(0x80), *range(0x91, 0x98)}  # ASCII, quotes and dashes.
 _SAMPLE_CHARACTERS = 8192
 _MAX_CONTROL_SHARE = 0.05
 _LONGEST_UNBROKEN_RUN = 200
@@ -48,7 +49,10 @@ def encoding_of(data: bytes) -> str:
     )
     if found["encoding"] is None:
         raise SkippedError(_BINARY)
-    return found["encoding"]
+    is_bytewise = len(data.decode(found["encoding"], "replace")) == len(data)
+    # From one or two letters chardet makes a wild guess: Polish for `£5`, Russian for `déjà`, Thai for `µs`.
+    is_guess = found["confidence"] < 0.5 and len(set(data) - _ALIKE_IN_CODE_PAGES) <= 2
+    return "cp1252" if is_bytewise and is_guess else found["encoding"]
 
 
 def _is_utf8(data: bytes) -> bool:

@@ -42,6 +42,19 @@ def test_valid_utf8_is_never_taken_for_anything_else(text):
     assert decode(text.encode()) == text
 
 
+@pytest.mark.parametrize("words", ["£5", "naïve", "5 µs", "déjà vu", "± 3", "è vero", "§ 3", "“½ cup”"])
+def test_one_or_two_letters_among_code_are_windows_1252(words):
+    text = f"import os\n# {words}\ndef refund(order): ...\n"
+    assert decode(text.encode("cp1252")) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("# テスト\n", "shift_jis"), ("# coding: cp1250\n# Michał\n", "cp1250")]
+)
+def test_few_letters_keep_a_wide_or_declared_encoding(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
 def test_a_big_endian_mark_is_obeyed():
     assert decode(codecs.BOM_UTF16_BE + "笔记".encode("utf-16-be")) == "笔记"
 
