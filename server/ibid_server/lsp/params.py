@@ -29,13 +29,17 @@ _signature = cache(inspect.signature)
 
 
 def call(function: Callable[..., T], given: object, name: str, *leading: object) -> T:
-    """The parameters after `leading` come from `given` by their camelCase names. Null stands for absent."""
+    """The parameters after `leading` come from `given` by their camelCase names.
+
+    Null stands for absent, and so does an empty string for one of several choices.
+    """
     if not isinstance(fields := {} if given is None else given, dict):
         raise UsageError(f"`{name}` is not an object. Send an object with named fields.")
     arguments = {}
     for parameter in list(_signature(function).parameters.values())[len(leading) :]:
         key, kind = camel_case(parameter.name), parameter.annotation
-        if (value := fields.get(key)) is not None:
+        value = fields.get(key)
+        if value is not None and not (value == "" and get_origin(kind) is Literal):
             try:
                 arguments[parameter.name] = _converter.structure(value, kind)
             except (TypeError, CattrsError):

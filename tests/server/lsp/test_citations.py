@@ -70,6 +70,17 @@ def test_a_note_of_an_old_answer_links_the_lines_where_they_are_now(root, editor
         client.request("ibid/note", {**params, "answer": {}})
 
 
+def test_a_request_may_leave_out_what_is_empty(root, editor):
+    client = editor(root)
+    answer = client.request("ibid/ask", {"question": "refund", "generate": False, "mode": ""})
+    assert client.request("ibid/search", {"query": "refund", "mode": ""})["hits"][0]["path"] == "pay.py"
+    whole = client.request("ibid/note", {"question": "Refund?", "answer": answer})["text"]
+    del answer["citations"][0]["quote"]
+    assert answer["claims"][0].pop("citations") == []
+    answer |= {"sources": None, "notices": None, "traceId": None, "diagram": {}}
+    assert client.request("ibid/note", {"question": "Refund?", "answer": answer})["text"] == whole
+
+
 @pytest.mark.parametrize(("encoding", "column"), [("utf-16", 3), ("utf-8", 5)])
 def test_an_open_note_follows_the_code(root, editor, encoding, column):
     client, note = editor(root, capabilities={"general": {"positionEncodings": [encoding]}}), root / "note.md"

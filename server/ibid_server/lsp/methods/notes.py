@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote, unquote
 
 from ibid_server.engine import file_name
@@ -11,10 +11,8 @@ from ibid_server.errors import UsageError
 from ibid_server.limits import checked_text
 from ibid_server.lsp.params import call
 from ibid_server.lsp.session import Session, path_of
-from ibid_server.types import Answer, Citation
+from ibid_server.types import Answer, Citation, Claim
 from ibid_server.wire import to_wire
-
-_OPTIONAL = {"kind": "generated", "text": "", "sources": [], "notices": [], "traceId": ""}
 
 
 async def locate(session: Session, anchor: str, uri: str = "") -> object:
@@ -37,7 +35,7 @@ async def note(session: Session, question: str, answer: dict[str, Any], uri: str
 
     Result: `{text: string, fileName: string}`
     """
-    question, given = checked_text(question, "question"), _answer(answer)
+    question, given = checked_text(question, "question"), call(_answer, answer, "answer")
     tracker, name, file = await session.tracker(), file_name(question), path_of(uri)
     if file is None and not session.roots:
         raise UsageError("No folder is open for the note to go in. Send the note's `uri`.", "no-folder")
@@ -45,15 +43,32 @@ async def note(session: Session, question: str, answer: dict[str, Any], uri: str
     return {"text": text, "fileName": name}
 
 
-def _answer(given: dict[str, Any]) -> Answer:
-    """A note shows no codes, so one that this server does not know is no fault."""
-    answer = call(Answer, _OPTIONAL | given | {"problems": None}, "answer")
-    return replace(
-        answer, citations=list(map(_safe, answer.citations)), sources=list(map(_safe, answer.sources))
+def _answer(
+    claims: list[Any],
+    citations: list[Any],
+    kind: Literal["generated", "quoted", "abstained"] = "generated",
+    text: str = "",
+    sources: list[Any] | None = None,
+    notices: list[Any] | None = None,
+) -> Answer:
+    """What a note has no use for is not read, so a fault there is none."""
+    return Answer(
+        kind=kind,
+        text=text,
+        claims=[call(Claim, _with_default(claim, "citations", []), "claims") for claim in claims],
+        citations=[_citation(cited, "citations") for cited in citations],
+        sources=[_citation(source, "sources") for source in sources or ()],
+        notices=list(map(str, notices or ())),
+        trace_id="",
     )
 
 
-def _safe(citation: Citation) -> Citation:
+def _with_default(given: object, key: str, default: object) -> object:
+    return given | {key: default} if isinstance(given, dict) and given.get(key) is None else given
+
+
+def _citation(given: object, name: str) -> Citation:
+    citation = call(Citation, _with_default(given, "quote", ""), name)
     if min(citation.start_line, citation.end_line) < 1:
         raise UsageError("A citation has a line below 1. Send the answer as ibid gave it.")
     return replace(
