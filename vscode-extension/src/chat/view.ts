@@ -12,14 +12,14 @@ import { pageHtml } from "./page";
 import { registerQuotes } from "./quote";
 import { reply } from "./requests";
 import { exportTurns } from "./saved/export";
-import { Library } from "./saved/library";
+import { Conversations } from "./saved/conversations";
 import { pickConversation } from "./saved/list";
 import { Surroundings } from "./surroundings";
 
 export class ChatView {
   static readonly id = "ibid.chat";
   private readonly models: ModelChoice;
-  private readonly library: Library;
+  private readonly conversations: Conversations;
   private readonly registrations: Disposable;
   /** Set once the page listens. */
   private view?: WebviewView;
@@ -32,7 +32,9 @@ export class ChatView {
   ) {
     const assets = Uri.joinPath(context.extensionUri, "dist");
     this.models = new ModelChoice(server, context.globalState);
-    this.library = new Library(context, answerer(server, this.models), (change) => this.post(change));
+    this.conversations = new Conversations(context, answerer(server, this.models), (change) =>
+      this.post(change),
+    );
     this.registrations = Disposable.from(
       registerQuotes(),
       this.models.yieldToSettings(),
@@ -58,7 +60,7 @@ export class ChatView {
   }
 
   async ask(question: Question): Promise<void> {
-    void (await this.library.current()).ask(question);
+    void (await this.conversations.current()).ask(question);
     await this.compose();
   }
 
@@ -68,16 +70,16 @@ export class ChatView {
 
   /** Starts a new conversation. The last one stays saved. */
   async clear(): Promise<void> {
-    await this.library.open();
+    await this.conversations.open();
     await this.compose();
   }
 
   async showConversations(): Promise<void> {
-    if (await pickConversation(this.library)) await this.compose();
+    if (await pickConversation(this.conversations)) await this.compose();
   }
 
   async exportConversation(): Promise<void> {
-    await exportTurns((await this.library.current()).turns);
+    await exportTurns((await this.conversations.current()).turns);
   }
 
   async pickModel(): Promise<void> {
@@ -87,13 +89,13 @@ export class ChatView {
 
   /** Stops the answer under way, and resolves when everything is on disk. */
   saved(): Promise<void> {
-    return this.library.close();
+    return this.conversations.close();
   }
 
   /** Once this resolves, the saved conversations can be deleted and none comes back. */
   async forget(): Promise<void> {
-    await this.library.open();
-    await this.library.close();
+    await this.conversations.open();
+    await this.conversations.close();
   }
 
   private resolve(view: WebviewView, assets: Uri): void {
@@ -113,7 +115,7 @@ export class ChatView {
   }
 
   private async receive(view: WebviewView, message: FromPage): Promise<unknown> {
-    const conversation = await this.library.current();
+    const conversation = await this.conversations.current();
     const turn = "id" in message ? conversation.find(message.id) : undefined;
     switch (message.type) {
       case "ready":

@@ -4,7 +4,7 @@ import { type QuickPick, type QuickPickItem, ThemeIcon, window } from "vscode";
 import { notify, retrying } from "../../notify";
 import { count, literal } from "../../words";
 import { exportTurns } from "./export";
-import type { Library } from "./library";
+import type { Conversations } from "./conversations";
 import { searcher, titleOf } from "./search";
 import { lastAsked, type Saved, type Unreadable } from "./store";
 
@@ -17,17 +17,17 @@ interface Item extends QuickPickItem {
 }
 
 /** Resolves to whether a conversation was opened. */
-export async function pickConversation(library: Library): Promise<boolean> {
-  const entry = await choose(library);
+export async function pickConversation(conversations: Conversations): Promise<boolean> {
+  const entry = await choose(conversations);
   if (!entry) return false;
-  if ("problem" in entry) void library.report(entry);
-  else if (entry.id !== library.currentId) await library.open(entry);
+  if ("problem" in entry) void conversations.report(entry);
+  else if (entry.id !== conversations.currentId) await conversations.open(entry);
   return "turns" in entry;
 }
 
-async function choose(library: Library): Promise<Item["entry"] | undefined> {
-  await library.current();
-  let items = (await library.store.list()).map((entry) => toItem(entry, library.currentId));
+async function choose(conversations: Conversations): Promise<Item["entry"] | undefined> {
+  await conversations.current();
+  let items = (await conversations.store.list()).map((entry) => toItem(entry, conversations.currentId));
   const pick = window.createQuickPick<Item>();
   pick.matchOnDetail = true;
   pick.onDidChangeValue(() => fill(pick, items));
@@ -36,7 +36,7 @@ async function choose(library: Library): Promise<Item["entry"] | undefined> {
     if (button === EXPORT) return exportTurns(entry.turns);
     items = items.filter((item) => item.entry !== entry);
     fill(pick, items);
-    return retrying("The conversation was not deleted.", () => deleteWithUndo(library, entry));
+    return retrying("The conversation was not deleted.", () => deleteWithUndo(conversations, entry));
   });
   fill(pick, items);
   pick.show();
@@ -71,7 +71,8 @@ function toItem(entry: Saved | Unreadable, currentId: string): Item {
   };
 }
 
-async function deleteWithUndo(library: Library, saved: Saved): Promise<void> {
-  await library.delete(saved.id);
-  if (await notify("Information", "The conversation was deleted.", "Undo")) await library.store.write(saved);
+async function deleteWithUndo(conversations: Conversations, saved: Saved): Promise<void> {
+  await conversations.delete(saved.id);
+  if (await notify("Information", "The conversation was deleted.", "Undo"))
+    await conversations.store.write(saved);
 }

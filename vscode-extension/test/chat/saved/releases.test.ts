@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { conversationMarkdown } from "../../../src/chat/markdown";
 import type { Turn } from "../../../src/chat/messages";
-import { Library } from "../../../src/chat/saved/library";
+import { Conversations } from "../../../src/chat/saved/conversations";
 import { type Saved, Store } from "../../../src/chat/saved/store";
 
 vi.mock("vscode", () => ({
@@ -28,6 +28,6 @@ test.each(readdirSync(RELEASES).filter((name) => existsSync(folderOf(name))))(
 );
 
 test("a workspace's conversations are looked for where the releases keep them", () => {
-  const { store } = new Library({ globalStorageUri: "storage" } as never, {} as never, () => undefined);
+  const { store } = new Conversations({ globalStorageUri: "storage" } as never, {} as never, () => undefined);
   expect(store.file("shop")).toBe(join("storage", "conversations", "245f0def74539309", "shop.json"));
 });

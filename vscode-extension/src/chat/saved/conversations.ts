@@ -11,7 +11,7 @@ import { type Saved, Store, type Unreadable, unsaved } from "./store";
 const CURRENT = "conversation";
 const EXPORT = { title: "Export It", command: "ibid.exportConversation" };
 
-export class Library {
+export class Conversations {
   readonly store: Store;
   private saved = unsaved();
   private conversation?: Conversation;
