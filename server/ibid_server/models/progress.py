@@ -1,6 +1,5 @@
 """How long work reports to whichever front end drives it."""
 
-import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any, Protocol
 
@@ -24,6 +23,7 @@ def silent(label: str, done: int, total: int | None, in_bytes: bool = False) -> 
 
 def run_reporting(work: Coroutine[Any, Any, None], report: Callable[[], None]) -> None:
     """Reports at intervals even when there is no news, because a report is where a front end can cancel."""
+    import asyncio  # Slow to import, and `ibid --help` loads this module.
 
     async def watch() -> None:
         task = asyncio.create_task(work)
