@@ -82,12 +82,13 @@ class Memo(dict[bytes, T]):
         return value
 
 
-def _packed_token(field: Field, token: str) -> bytes:
+def _packed_token(seed: int, token: str) -> bytes:
+    """`packed_id` is written out here, since a call for each term slows indexing."""
     found = word_terms(token) if token.isascii() else terms(token)
-    return b"".join([packed_id(field, term) for term in found])
+    return b"".join([zlib.crc32(term.encode(), seed).to_bytes(ID_BYTES, "little") for term in found])
 
 
-_PACKED = {field: Memo(partial(_packed_token, field)) for field in Field}
+_PACKED = {field: Memo(partial(_packed_token, seed)) for field, seed in _SEEDS.items()}
 
 
 def words(text: str) -> list[str]:

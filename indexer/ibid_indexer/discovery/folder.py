@@ -48,6 +48,9 @@ class Folder:
         return replace(self, repository=repository, git_rules=repository.rules(Path(self.location)))
 
     def with_ignore_files(self, names: Collection[str] = IGNORE_FILES) -> "Folder":
+        if not any(name in names for name in IGNORE_FILES):
+            return self
+
         def pushed(stack: RuleStack, name: str) -> RuleStack:
             if name not in names:
                 return stack

@@ -89,7 +89,7 @@ def _is_wanted_commit(hit: Ranked) -> bool:
 
 
 def _moved(hit: Ranked, change: float) -> Ranked:
-    return replace(hit, score=hit.score + change, diversity=hit.diversity + change)
+    return replace(hit, score=hit.score + change, diversity=hit.diversity + change) if change else hit
 
 
 def _in_order(ranked: list[Ranked]) -> list[Ranked]:

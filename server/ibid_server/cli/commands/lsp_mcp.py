@@ -18,6 +18,10 @@ def lsp(root: Path) -> None:
     from ibid_server.lsp.early_reply import reply_early
 
     streams = reply_early()
+    from ibid_indexer.cpu import collect_garbage_seldom
+
+    # Before the imports, which otherwise spend a tenth of their time in collections.
+    collect_garbage_seldom()
     from ibid_server.lsp.server import serve
 
     serve(root, streams)
