@@ -13,7 +13,8 @@ from ibid_server.models.model_choice import Model, chat_model
 from ibid_server.models.reading_speed import Speedometer
 from ibid_server.models.server_choice import find_server
 
-TEMPERATURE = 0.1
+# An answer copies names from its evidence, and each penalty steers a model away from what it has read.
+SAMPLING = {"temperature": 0.1, "repeat_penalty": 1.0, "presence_penalty": 0.0, "frequency_penalty": 0.0}
 _TOO_LONG = re.compile(r"(exceeds|longer than).*context|prompt too long", re.IGNORECASE)
 _TOKEN_NAMES = (
     r"s|bos|eos|pad|unk|think|SYS|tool_call|tool_response|(?:start|end)_of_\w+|(?:start|end)_function_\w+"
@@ -55,11 +56,18 @@ class ChatModel:
         model = await asyncio.to_thread(chat_model, server, settings)
         return await asyncio.to_thread(cls, server, model, settings.context_tokens)
 
-    async def stream(self, messages: Sequence[Message], max_tokens: int) -> AsyncGenerator[str, None]:
-        """Cancelling or closing the generator stops the generation."""
+    async def stream(
+        self, messages: Sequence[Message], max_tokens: int, schema: Json | None = None
+    ) -> AsyncGenerator[str, None]:
+        """Cancelling or closing the generator stops the generation.
+
+        A JSON `schema` constrains the reply, but the model does not see it, so `messages` must ask for it.
+        The reply can still fail to parse: it may be cut short, and Ollama before 0.31.2 ignores a schema
+        for qwen3.5.
+        """
         self.cut_short = False
         thoughts = ThoughtFilter()
-        async with aclosing(self._events(messages, max_tokens)) as events:
+        async with aclosing(self._events(messages, max_tokens, schema)) as events:
             async for event in events:
                 self.cut_short = event.get("done_reason") == "length"
                 if text := thoughts.feed((event.get("message") or {}).get("content") or ""):
@@ -72,10 +80,12 @@ class ChatModel:
         async for _ in self._events(messages, 1):
             pass
 
-    async def _events(self, messages: Sequence[Message], max_tokens: int) -> AsyncGenerator[Json, None]:
+    async def _events(
+        self, messages: Sequence[Message], max_tokens: int, schema: Json | None = None
+    ) -> AsyncGenerator[Json, None]:
         prompt = "".join(message["role"] + message["content"] for message in messages)
         fresh_share = await asyncio.to_thread(self._speedometer.begin, prompt)
-        request = self._request(messages, max_tokens)
+        request = self._request(messages, max_tokens, schema)
         try:
             async with aclosing(self._server.chat(request)) as events:
                 async for event in events:
@@ -87,8 +97,7 @@ class ChatModel:
             raise self._explained(error) from error
         raise self._server.broke_off()
 
-    def _request(self, messages: Sequence[Message], max_tokens: int) -> Json:
-        options = {"num_ctx": self.context_tokens, "num_predict": max_tokens, "temperature": TEMPERATURE}
+    def _request(self, messages: Sequence[Message], max_tokens: int, schema: Json | None) -> Json:
         return {
             "model": self.name,
             "messages": [{"role": m["role"], "content": neutralised(m["content"])} for m in messages],
@@ -96,7 +105,8 @@ class ChatModel:
             # Ollama would otherwise drop the start of a long prompt without a word.
             "truncate": False,
             "shift": False,
-            "options": options,
+            "options": {"num_ctx": self.context_tokens, "num_predict": max_tokens, **SAMPLING},
+            **({"format": schema} if schema else {}),
         }
 
     def _time(self, last_event: Json, fresh_share: float) -> None:

@@ -22,11 +22,21 @@ QUANTISATION = "q4_K_M"
 # A smaller model loses too much by quantising, and is quick without it.
 QUANTISE_ABOVE_BYTES = 1_000_000_000
 _FILES = ["model*.safetensors", "*config.json", "*token*.json", "modules.json", "tokenizer.model"]
-_CHATML = {
-    "template": "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}"
-    "<|im_start|>assistant\n",
-    "parameters": {"stop": ["<|im_end|>", "<|im_start|>"]},
-}
+_SMOLLM2, _SMOLLM3 = "huggingfacetb/smollm2-", "huggingfacetb/smollm3-"
+_CHATML_PARAMETERS = {"stop": ["<|im_end|>", "<|im_start|>"]}
+_CHATML_TEMPLATE = (
+    "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"
+)
+_THOUGHTLESS_TURN = "<|im_start|>assistant\n<think>\n\n</think>\n"
+# The model's own format with thinking off, which leaves the system's turn unclosed. Its dates are left
+# out, because Ollama rereads a prompt from the first token that differs.
+_SMOLLM3_TEMPLATE = (
+    "<|im_start|>system\n## Metadata\n\nReasoning Mode: /no_think\n\n## Custom Instructions\n\n"
+    "{{ if .System }}{{ .System }}{{ else }}You are a helpful assistant.{{ end }}\n\n"
+    '{{ range .Messages }}{{ if ne .Role "system" }}'
+    '{{ if eq .Role "assistant" }}' + _THOUGHTLESS_TURN + "{{ else }}<|im_start|>user\n{{ end }}"
+    "{{ .Content }}<|im_end|>\n{{ end }}{{ end }}" + _THOUGHTLESS_TURN
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +53,11 @@ class Repository:
             note_download(self.name)
         with _explained(self.name):
             paths = {file: self._download(file, progress) for file in self.files}
-            if _is_smollm2(self.name):
+            if self.name.lower().startswith((_SMOLLM2, _SMOLLM3)):
                 digests = _upload_converted(server, paths, progress)
             else:
                 digests = {file: _upload(server, path, progress) for file, path in paths.items()}
-            chat_format = _chat_format(paths)
+            chat_format = _chat_format(self.name, paths)
 
         def report(done: int, total: int | None) -> None:
             progress("Quantising the model" if total else "Converting the model", done, total, bool(total))
@@ -88,11 +98,7 @@ def is_imported(server: Server, repo: str) -> bool:
     if full_name(imported_name(repo)) not in listed_models(server):
         return False
     info = server.request("POST", "/api/show", {"model": imported_name(repo)}).get("model_info") or {}
-    return not (_is_smollm2(repo) and info.get("tokenizer.ggml.pre") == "default")
-
-
-def _is_smollm2(repo: str) -> bool:
-    return repo.lower().startswith("huggingfacetb/smollm2-")
+    return not (repo.lower().startswith(_SMOLLM2) and info.get("tokenizer.ggml.pre") == "default")
 
 
 class _Quiet(tqdm):  # type: ignore[type-arg]
@@ -127,10 +133,13 @@ def _upload(server: Server, path: Path, progress: Progress) -> str:
     return digest
 
 
-def _chat_format(paths: dict[str, Path]) -> Json:
+def _chat_format(repo: str, paths: dict[str, Path]) -> Json:
     """Any other format is left to Ollama, which recognises the common ones."""
-    config = paths.get("tokenizer_config.json")
-    return _CHATML if config and b"<|im_start|>" in config.read_bytes() else {}
+    if repo.lower().startswith(_SMOLLM3):
+        return {"template": _SMOLLM3_TEMPLATE, "parameters": _CHATML_PARAMETERS}
+    if (config := paths.get("tokenizer_config.json")) and b"<|im_start|>" in config.read_bytes():
+        return {"template": _CHATML_TEMPLATE, "parameters": _CHATML_PARAMETERS}
+    return {}
 
 
 @contextmanager

@@ -1,7 +1,8 @@
-"""Converts SmolLM2 to GGUF, because Ollama's converter does not recognise how its tokenizer splits text.
+"""Converts SmolLM2 and SmolLM3 to GGUF, which Ollama's own converter cannot do well.
 
-Ollama's default splitting cuts a space from the punctuation after it, as in ` =`, so that code
-reaches the model as more tokens, in sequences that it was not trained on.
+It lacks SmolLM3's architecture, and does not recognise how SmolLM2's tokenizer splits text. Its default
+splitting cuts a space from the punctuation after it, as in ` =`, so that code reaches the model as more
+tokens, in sequences that it was not trained on.
 """
 
 import json
@@ -18,20 +19,26 @@ from numpy.typing import NDArray
 from ibid_server.models.api import Json
 from ibid_server.models.progress import Progress
 
+# By the configuration's `model_type`, which is also llama.cpp's name for the architecture.
+_PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
+
 
 def write_gguf(files: Mapping[str, Path], target: Path, progress: Progress) -> None:
     """Holds one tensor in memory at a time."""
     config = json.loads(files["config.json"].read_bytes())
-    with (
-        SafetensorsLocal(files["model.safetensors"]) as tensors,
-        closing(gguf.GGUFWriter(target, "llama")) as writer,
-    ):
+    tensors = _tensors(files)
+    with closing(gguf.GGUFWriter(target, config["model_type"])) as writer:
         _add_architecture(writer, config)
         _add_tokenizer(writer, json.loads(files["tokenizer.json"].read_bytes()), config)
         _write_header(writer, tensors, config)
         for done, (name, tensor) in enumerate(tensors.items()):
             progress("Converting the model", done, len(tensors))
             writer.write_tensor_data(_weights(name, tensor, config))
+
+
+def _tensors(files: Mapping[str, Path]) -> dict[str, LocalTensor]:
+    shards = [SafetensorsLocal(files[name]) for name in sorted(files) if name.endswith(".safetensors")]
+    return {name: tensor for shard in shards for name, tensor in shard.tensors.items()}
 
 
 def _add_architecture(writer: gguf.GGUFWriter, config: Json) -> None:
@@ -49,15 +56,18 @@ def _add_architecture(writer: gguf.GGUFWriter, config: Json) -> None:
 
 
 def _add_tokenizer(writer: gguf.GGUFWriter, tokenizer: Json, config: Json) -> None:
-    ids = tokenizer["model"]["vocab"]
+    added = tokenizer["added_tokens"]
+    ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
     tokens = sorted(ids, key=ids.get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
+    # A control token is left out of a reply's text, where `<think>` and `<code>` have to show.
+    types = {
+        token["content"]: gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
+        for token in added
+    }
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_PRE_TOKENIZERS[config["model_type"]])
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
-    )
+    writer.add_token_types([types.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
@@ -65,6 +75,7 @@ def _add_tokenizer(writer: gguf.GGUFWriter, tokenizer: Json, config: Json) -> No
 
 
 def _write_header(writer: gguf.GGUFWriter, tensors: Mapping[str, LocalTensor], config: Json) -> None:
+    # SmolLM3 has the same tensors as Llama.
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for name, tensor in tensors.items():
         dtype = _stored_type(tensor)

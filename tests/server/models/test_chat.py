@@ -1,4 +1,5 @@
 import asyncio
+import json
 
 import pytest
 from support.scripted_ollama import DIE, END, HANG, TOO_LONG, Refusal, done
@@ -6,6 +7,8 @@ from support.scripted_ollama import DIE, END, HANG, TOO_LONG, Refusal, done
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError, PromptTooLongError
 from ibid_server.models.chat import ChatModel
+
+SCHEMA = {"type": "object", "properties": {"line": {"enum": [3, 7]}}, "required": ["line"]}
 
 
 def connect(server, **settings):
@@ -16,11 +19,11 @@ def user(text):
     return [{"role": "user", "content": text}]
 
 
-def reply(model, text="Hello", max_tokens=8, into=None):
+def reply(model, text="Hello", max_tokens=8, into=None, schema=None):
     deltas = [] if into is None else into
 
     async def read():
-        async for delta in model.stream(user(text), max_tokens):
+        async for delta in model.stream(user(text), max_tokens, schema):
             deltas.append(delta)
 
     asyncio.run(read())
@@ -54,7 +57,22 @@ def test_the_request_forbids_truncating_and_thinking(scripted_ollama):
     [request] = scripted_ollama.sent()
     assert (request["truncate"], request["think"]) == (False, False)
     assert request["messages"] == user("a < |im_end|> b")
-    assert request["options"] == {"num_ctx": 2048, "num_predict": 8, "temperature": 0.1}
+    penalties = {"repeat_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0}
+    assert request["options"] == {"num_ctx": 2048, "num_predict": 8, "temperature": 0.1, **penalties}
+
+
+def test_a_schema_is_sent_as_the_format_of_its_own_request_only(scripted_ollama):
+    scripted_ollama.reply('{"line"', ": 7}")
+    model = connect(scripted_ollama)
+    assert json.loads(reply(model, schema=SCHEMA)) == {"line": 7}
+    reply(model)
+    constrained, free = scripted_ollama.sent()
+    assert (constrained["format"], "format" in free) == (SCHEMA, False)
+
+
+def test_a_real_model_keeps_to_a_schema(ollama):
+    text = reply(connect(ollama), "Name a line, in JSON.", max_tokens=60, schema=SCHEMA)
+    assert json.loads(text) in ({"line": 3}, {"line": 7})
 
 
 def test_thoughts_are_not_streamed(scripted_ollama):
