@@ -1,18 +1,16 @@
-"""How many of the lines that a multi-hop question needs reach the model, with and without the graph.
+"""How many of the lines that a multi-hop question needs reach the model, in quick and in deep mode.
 
-Each question names the lines that it needs by a file and a piece of their text. No model steers.
+Each question names the lines that it needs by a file and a piece of their text. No model runs.
 """
 
 import asyncio
 import json
 from pathlib import Path
 from statistics import mean
-from unittest.mock import patch
 
 from question_sets import corpus
 
 from ibid_server.engine import Engine
-from ibid_server.ranking import scoring, signals
 from ibid_server.types import AskMode, Question
 
 QUICK_CHARS, DEEP_CHARS = 2600, 6500
@@ -46,8 +44,6 @@ if __name__ == "__main__":
     for case in CASES:
         for path, text in case["needed"]:
             assert text in (corpus(case["corpus"]) / path).read_text("utf-8"), f"{path} lacks {text}"
-    with patch.dict(scoring.WEIGHTS, {signals.connection: 0.0}):
-        measure("plain search", "quick", QUICK_CHARS)
-        measure("plain search, deep mode's budget", "quick", DEEP_CHARS)
-    measure("with the graph", "quick", QUICK_CHARS)
+    measure("quick mode", "quick", QUICK_CHARS)
+    measure("quick mode, deep mode's budget", "quick", DEEP_CHARS)
     measure("deep mode", "deep", QUICK_CHARS)

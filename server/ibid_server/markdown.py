@@ -1,6 +1,7 @@
-"""Puts workspace text into Markdown so that it stays text."""
+"""Words for people, and workspace text put into Markdown so that it stays text."""
 
 import re
+from collections.abc import Sequence
 
 _PUNCTUATION = re.compile(r"[\\`*_{}\[\]()<>#+\-!|~&$:@=]|(?<=www)\.")
 _CODE_SPAN = re.compile(r"(?::[\w:]+:)?(`{1,2})([^`\n]+)\1")
@@ -39,3 +40,13 @@ def fenced(text: str, language: str = "") -> str:
 
 def _longer_ticks(text: str, least: int) -> str:
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def joined(words: Sequence[str], most: int = 12) -> str:
+    """As in "a, b and c"."""
+    shown = [*words[:most], f"{len(words) - most:,} more"] if len(words) > most else words
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

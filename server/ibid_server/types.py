@@ -128,7 +128,7 @@ class Answer(Checked):
     trace_id: str
     cached: bool = False
     leading_claims: int = 0
-    """How many claims of a generated answer are quoted passages and remarks put before the model's own."""
+    """0 in a new answer. In one that was kept, the quoted passages that stand before the model's claims."""
     diagram: Diagram | None = None
 
 

@@ -46,6 +46,7 @@ def command_results(user):
     call("ask", QUESTION, "--path", "pay.py", "--fresh", "--model", MODEL)
     call("trace")
     call("trace --list")
+    user.ollama.reply(REPLY)
     call("why", "pay.py:9-10")
     call("ask", "Who calls refund?", "--no-generate")
     call("eval", user.root / "questions.csv", "-k", 5, "--against", "embedder=none")

@@ -12,6 +12,7 @@ from ibid_server.corpus.passage import Passage
 from ibid_server.evidence.context import Context
 from ibid_server.evidence.gathering import Shortlist
 from ibid_server.query.filters import as_written
+from ibid_server.query.intent import Intent
 from ibid_server.record_folder import RecordFolder
 from ibid_server.types import Question
 
@@ -27,6 +28,8 @@ class Remembered:
     budget: int
     """The budget follows the model's speed, so evidence is compared at the one that it was packed to."""
     evidence: str
+    search_words: str = ""
+    """Those that the model gave for a vague question."""
 
 
 class CachedAnswer:
@@ -70,9 +73,11 @@ def _answer_name(question: Question, context: Context, found: Shortlist) -> str:
     repeats = all(gist(turn.content) == asked for turn in context.history if turn.role == "user")
     selected = question.selection
     place = selected and [selected.text_uri or str(selected.file), selected.start_line, selected.end_line]
-    unworded = replace(found, query=replace(found.query, text=""))
+    unworded = replace(found, query=replace(found.query, text="", intent=Intent.NONE))
     conversation = prompt.messages(unworded, () if repeats else context.history, [])
-    return _hash([asked, place, sorted(as_written(found.query.filters)), question.model, conversation])
+    return _hash(
+        [asked, place, sorted(as_written(found.query.filters)), question.model, conversation, question.mode]
+    )
 
 
 def _code_name(code: Sequence[str]) -> str:

@@ -9,6 +9,7 @@ from ibid_server.answering import prompt
 from ibid_server.answering.recorder import Recorder
 from ibid_server.errors import ModelError, Notice, PromptTooLongError
 from ibid_server.evidence.gathering import Evidence
+from ibid_server.models.api import Json
 from ibid_server.models.chat import ChatModel, Message
 from ibid_server.types import Turn
 
@@ -36,7 +37,9 @@ async def generate(
         messages = prompt.messages(evidence.found, turns, passages)
         recorder.prompted(model.name, messages)
         try:
-            async with contextlib.aclosing(model.stream(messages, prompt.ANSWER_TOKENS)) as deltas:
+            async with contextlib.aclosing(
+                model.stream(messages, prompt.shape_of(evidence.found.query).most_tokens)
+            ) as deltas:
                 async for delta in deltas:
                     if delta := (delta if text else delta.lstrip()):
                         text += delta
@@ -57,12 +60,14 @@ async def generate(
     return Draft(text=text, passages_read=len(passages), finished=True, notices=tuple(notices))
 
 
-async def complete(model: ChatModel, messages: list[Message], max_tokens: int, seconds: float) -> str:
+async def complete(
+    model: ChatModel, messages: list[Message], max_tokens: int, seconds: float, schema: Json | None = None
+) -> str:
     """A short reply that the caller can do without: empty when the model fails or takes too long."""
     with contextlib.suppress(ModelError, TimeoutError):
         async with (
             asyncio.timeout(seconds),
-            contextlib.aclosing(model.stream(messages, max_tokens)) as deltas,
+            contextlib.aclosing(model.stream(messages, max_tokens, schema)) as deltas,
         ):
             return "".join([delta async for delta in deltas])
     return ""

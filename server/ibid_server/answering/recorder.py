@@ -23,7 +23,7 @@ class Recorder:
     def __init__(self, question: Question, roots: Sequence[Path], on_progress: OnProgress) -> None:
         self._trace = Trace(question=question.text, mode=question.mode, roots=list(roots))
         self._on_progress, self._began = on_progress, time.monotonic()
-        self._searches: list[Shortlist] = []
+        self._found: Shortlist | None = None
         self._context = Context()
         self._passages: list[Passage] = []
 
@@ -32,9 +32,10 @@ class Recorder:
         return self._trace.id
 
     def searched(self, found: Shortlist, context: Context) -> None:
-        self._context = context
-        self._searches.append(found)
+        self._found, self._context = found, context
         self._mark("search")
+        if context.is_deep and not (found.abstention or found.facts or self._trace.steps):
+            self.step("Following the calls that the likeliest lines make")
 
     async def announce(self, evidence: Evidence) -> list[Citation]:
         citations = Citations(evidence.found.view.corpus)
@@ -66,19 +67,18 @@ class Recorder:
 
     def trace(self) -> Trace | None:
         """None for a question that did not get as far as its search."""
-        if not self._searches:
+        if (found := self._found) is None:
             return None
         self._mark("end")
-        first, answer = self._searches[0], self._trace.answer
-        snapshot = first.view.corpus.snapshot
-        files = [snapshot.file(hit.row) for found in self._searches for hit in found.hits]
+        snapshot, answer = found.view.corpus.snapshot, self._trace.answer
+        files = [snapshot.file(hit.row) for hit in found.hits]
         files += [passage.file for passage in self._passages]
         sources = (SourceRead(file.source, file.remote, file.commit or None) for file in files if file.source)
         return replace(
             self._trace,
-            filters=tuple(as_written(first.query.filters)),
+            filters=tuple(as_written(found.query.filters)),
             sources=list(dict.fromkeys(sources)),
-            searches=list(map(_rewrite, self._searches)),
+            searches=[_rewrite(found)],
             withheld=not may_store(self._context, self._passages)
             or (answer is not None and names_private_symbol(answer, snapshot)),
         )

@@ -4,9 +4,10 @@ import asyncio
 from dataclasses import replace
 from typing import Self
 
+from ibid_indexer.terms import words
 from ibid_server.answering import prompt
 from ibid_server.answering.cache import CachedAnswer, Remembered, fingerprint
-from ibid_server.answering.generation import Draft, OnDelta, generate
+from ibid_server.answering.generation import Draft, OnDelta, complete, generate
 from ibid_server.answering.privacy import may_store
 from ibid_server.answering.recorder import Recorder
 from ibid_server.config import Settings
@@ -18,6 +19,8 @@ from ibid_server.types import Question
 
 # The budget depends on the model, but the sources must not wait for one that has to be started.
 SECONDS_FOR_MODEL = 0.4
+REWORDING_TOKENS, REWORDING_SECONDS = 40, 45
+_WORDS = {"type": "array", "items": {"type": "string"}, "minItems": 5, "maxItems": 5}
 FROM_CACHE = Notice("From the cache: the question, its evidence and the model are unchanged.")
 
 
@@ -36,6 +39,7 @@ class Writer:
         self._cache, self._recorder = cache, recorder
         self._earlier: Remembered | None = None
         self._fault: Notice | None = None
+        self._search_words = ""
 
     def __enter__(self) -> Self:
         self._connecting = asyncio.create_task(self._connect())
@@ -47,11 +51,25 @@ class Writer:
     async def model(self) -> ChatModel | None:
         return await self._connecting
 
+    async def search_words(self, found: Shortlist) -> str:
+        """The technical words for a vague question, as the model guesses them; empty if it has none."""
+        if not found.is_vague or (model := await self.model()) is None:
+            return ""
+        if self._cache and not self._question.fresh and (earlier := await asyncio.to_thread(self._cache.get)):
+            self._search_words = earlier.search_words
+            return self._search_words
+        self._recorder.step(f"Asking {model.name} which words the code would use")
+        project = found.view.corpus.snapshot.files[0].root.name
+        messages = prompt.rewording_messages(project, found.query.text)
+        reply = await complete(model, messages, REWORDING_TOKENS, REWORDING_SECONDS, _WORDS)
+        self._search_words = " ".join(words(reply))
+        return self._search_words
+
     async def evidence_from(self, found: Shortlist) -> Evidence:
         """As much as the model reads in a bearable time, or what it read for the answer in the cache."""
         await asyncio.wait([self._connecting], timeout=SECONDS_FOR_MODEL)
         model = self._connecting.result() if self._connecting.done() else None
-        return await asyncio.to_thread(self._gather, found, model.reading_speed if model else None)
+        return await asyncio.to_thread(self._gather, found, self._budget(found, model))
 
     async def write(self, evidence: Evidence, on_delta: OnDelta) -> Draft:
         if (model := await self.model()) is None:
@@ -61,12 +79,16 @@ class Writer:
             await on_delta(self._earlier.text)
             draft = Draft(text=self._earlier.text, passages_read=len(evidence.passages), finished=True)
             return replace(draft, cached=True, notices=(FROM_CACHE,))
-        history, unread = self._context.history, evidence.passages[evidence.already_read :]
-        wait = prompt.reading_seconds(prompt.messages(evidence.found, history, unread), model.reading_speed)
+        history = self._context.history
+        wait = prompt.reading_seconds(
+            prompt.messages(evidence.found, history, evidence.passages), model.reading_speed
+        )
         self._recorder.step(f"{model.name} is reading the sources", wait)
         draft = await generate(model, evidence, history, self._recorder, on_delta)
         if self._cache and not draft.notices and may_store(self._context, evidence.passages):
-            kept = Remembered(draft.text, model.digest, evidence.budget, fingerprint(evidence.passages))
+            kept = Remembered(
+                draft.text, model.digest, evidence.budget, fingerprint(evidence.passages), self._search_words
+            )
             await asyncio.to_thread(self._cache.put, kept)
         return draft
 
@@ -77,10 +99,19 @@ class Writer:
             self._fault = error.notice
             return None
 
-    def _gather(self, found: Shortlist, reading_speed: float | None) -> Evidence:
+    def _budget(self, found: Shortlist, model: ChatModel | None) -> int:
+        depth = prompt.DEEP_FACTOR if self._question.mode == "deep" else 1
+        if self.settings.evidence_chars:
+            return int(self.settings.evidence_chars * depth)
+        if model is None and self._connecting.done():
+            return int(prompt.EVIDENCE_CHARS_WITHOUT_A_MODEL * depth)
+        factor = depth * prompt.shape_of(found.query).evidence_factor
+        return prompt.evidence_budget(self.settings, model.reading_speed if model else None, factor)
+
+    def _gather(self, found: Shortlist, budget: int) -> Evidence:
         if self._cache and not self._question.fresh and (earlier := self._cache.get()):
-            evidence = gather(found, self.settings.evidence_chars or earlier.budget)
+            evidence = gather(found, budget if self.settings.evidence_chars else earlier.budget)
             if fingerprint(evidence.passages) == earlier.evidence:
                 self._earlier = earlier
                 return evidence
-        return gather(found, prompt.evidence_budget(self.settings, reading_speed))
+        return gather(found, budget)

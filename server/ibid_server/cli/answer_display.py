@@ -4,13 +4,15 @@ import re
 import shutil
 import sys
 import textwrap
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import click
 
-from ibid_server.cli.passages import heading, one_line, passage, place
+from ibid_server.cli.passages import excerpt, heading, one_line, place
 from ibid_server.cli.terminal import complain, plain, print_json
+from ibid_server.markdown import code_span, counted
 from ibid_server.types import Answer, AnswerProgress, Citation, Claim, Diagram, Question
 
 if TYPE_CHECKING:
@@ -51,14 +53,15 @@ class _Display:
                 progress.step + (f" (about {seconds:.0f} s)" if seconds >= LEAST_WAIT_SECONDS else "")
             )
         elif progress.sources:
-            self._aside("Found " + ", ".join(source.label for source in progress.sources))
+            self._aside("Found " + ", ".join(_files(progress.sources)))
 
     def ending(self, answer: Answer) -> None:
         if answer.kind == "generated":
             click.echo("\n" if self.mid_line else "")
-            blocks = _verdicts(answer)
+            checked = (claim for claim in answer.claims if claim.verdict != "none")
+            blocks = ["\n".join(_verdict(claim, _cited(claim, answer)) for claim in checked)]
         elif answer.kind == "quoted":
-            blocks = list(filter(None, (_quoted(claim, answer) for claim in answer.claims)))
+            blocks = ["".join(_quoted(claim, answer) for claim in answer.claims).rstrip()]
         else:
             nearest = [f"  {heading(source, source.symbol)}" for source in answer.sources]
             blocks = [plain(answer.text.rstrip()), *_section("Nearest passages", nearest)]
@@ -67,19 +70,6 @@ class _Display:
     def _aside(self, text: str) -> None:
         click.secho(("\n" if self.mid_line else "") + one_line(text), dim=True, err=True)
         self.mid_line = False
-
-
-def _verdicts(answer: Answer) -> list[str]:
-    lead, written = answer.claims[: answer.leading_claims], answer.claims[answer.leading_claims :]
-    verdicts = "\n".join(
-        _verdict(claim, _cited(claim, answer)) for claim in written if claim.verdict != "none"
-    )
-    # What has streamed cannot be moved down, so here the passages come after it.
-    quotes = [_quoted(claim, answer) for claim in lead if claim.citations]
-    warning = click.style(
-        "None of that could be confirmed. These passages match the question best.", bold=True
-    )
-    return list(filter(None, [verdicts, warning if quotes else "", *quotes]))
 
 
 def _verdict(claim: Claim, citations: list[Citation]) -> str:
@@ -111,8 +101,21 @@ def _marked(citation: Citation) -> str:
 
 
 def _quoted(claim: Claim, answer: Answer) -> str:
-    passages = [passage(one, one.quote, one.symbol, one.retirement) for one in _cited(claim, answer)]
-    return "\n\n".join(passages) or plain(claim.text.strip())
+    """A quotation as numbered lines, and anything else as it is, with a link for the place that it names."""
+    cited = _cited(claim, answer)
+    if _FENCE.search(claim.text) and cited:
+        return excerpt(cited) + "\n\n"
+    text = plain(claim.text)
+    return text.replace(plain(code_span(cited[0].label)), _marked(cited[0]), 1) if cited else text
+
+
+def _files(sources: list[Citation]) -> Iterator[str]:
+    """Each file once, with its lines."""
+    for uri in dict.fromkeys(source.text_uri or source.uri for source in sources):
+        first, *others = sorted(
+            (one for one in sources if (one.text_uri or one.uri) == uri), key=lambda one: one.start_line
+        )
+        yield first.label + f" and {counted(len(others), 'more place')}" * bool(others)
 
 
 def _cited(claim: Claim, answer: Answer) -> list[Citation]:

@@ -3,13 +3,15 @@
 import re
 import socket
 import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import quote, urlsplit
 
 import click
 
 from ibid_server.cli.terminal import is_styled, plain
-from ibid_server.types import Span
+from ibid_server.types import Citation, Span
 
 # A lexer can take very long over a huge line.
 MOST_HIGHLIGHTED_CHARS = 20_000
@@ -37,15 +39,26 @@ def heading(span: Span, *asides: str | None) -> str:
 
 
 def passage(span: Span, text: str, *asides: str | None) -> str:
-    width = len(str(span.end_line))
-    lines = enumerate(_highlighted(span, plain(text)), span.start_line)
-    numbered = (f"{click.style(f'{number:>{width}}', dim=True)}  {line}" for number, line in lines)
-    return "\n".join([heading(span, *asides), *numbered])
+    return "\n".join([heading(span, *asides), *_numbered(span, text, len(str(span.end_line)))])
+
+
+def excerpt(cited: Sequence[Citation]) -> str:
+    """Passages of one file under one heading. The numbers show the gaps."""
+    first, width = cited[0], len(str(cited[-1].end_line))
+    lines = (line for one in cited for line in _numbered(one, one.quote, width))
+    return "\n".join(
+        [heading(replace(first, end_line=cited[-1].end_line), first.symbol, first.retirement), *lines]
+    )
 
 
 def one_line(text: str) -> str:
     """A name with a line break in it must not pass for two lines of output."""
     return plain(text).replace("\n", r"\n").replace("\t", r"\t")
+
+
+def _numbered(span: Span, text: str, width: int) -> Iterator[str]:
+    for number, line in enumerate(_highlighted(span, plain(text)), span.start_line):
+        yield f"{click.style(f'{number:>{width}}', dim=True)}  {line}"
 
 
 def _highlighted(span: Span, text: str) -> list[str]:

@@ -11,6 +11,8 @@ from ibid_indexer.store.segment import Segment
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_indexer.types import File
 from ibid_server.corpus.catalog import column, remembered
+from ibid_server.corpus.roles import Role, file_roles
+from ibid_server.query.periods import Period
 
 CHECKOUT_SECONDS = 120
 
@@ -32,6 +34,21 @@ def file_days(snapshot: Snapshot) -> NDArray[np.int64]:
         elif times[number] > checkouts.get(file.root, 0):
             days[number] = date.fromtimestamp(times[number]).toordinal()
     return days
+
+
+def files_of(snapshot: Snapshot, period: Period, by_history: bool) -> list[int]:
+    """The notes and commits that are dated within a period, the oldest first.
+
+    With `by_history`, if there is none, the notes that were last changed then.
+    """
+    is_prose = snapshot.live_files & np.isin(file_roles(snapshot), (Role.NOTE, Role.COMMIT))
+    for days in (_own_days, file_days)[: 1 + by_history]:
+        ordinals = days(snapshot)
+        known = np.unique(ordinals[is_prose & (ordinals > 0)]).tolist()
+        within = [day for day in known if period.holds(date.fromordinal(day))]
+        if numbers := np.flatnonzero(is_prose & np.isin(ordinals, within)).tolist():
+            return sorted(numbers, key=lambda number: (ordinals[number], snapshot.files[number].path))
+    return []
 
 
 def _own_day(file: File) -> int:

@@ -47,11 +47,11 @@ def _mention(corpus: Corpus, word: str) -> Mention:
         peers = [s for s in symbols[:MOST_NAMESAKES] if corpus.roles[s.row] == corpus.roles[symbols[0].row]]
         return Mention(word, np.array([row for s in peers for row in graph.rows_of(corpus, s)]), True)
     exact = [number for number in files if corpus.snapshot.files[number].path == path]
-    numbers = exact or files or _in_folder(corpus, path.rstrip("/") + "/")
+    numbers = exact or files or files_in_folder(corpus, path.rstrip("/") + "/")
     return Mention(word, np.flatnonzero(np.isin(corpus.snapshot.file_numbers, numbers)))
 
 
-def _in_folder(corpus: Corpus, folder: str) -> list[int]:
+def files_in_folder(corpus: Corpus, folder: str) -> list[int]:
     return FOLDERS.numbers(corpus.snapshot, folder) or list(
         np.flatnonzero(FOLDERS.mask(corpus.snapshot, lambda other: other.endswith(f"/{folder}")))
     )

@@ -29,6 +29,10 @@ class Passage:
         return self.start_line + len(self.lines) - 1
 
     @property
+    def numbers(self) -> range:
+        return range(self.start_line, self.end_line + 1)
+
+    @property
     def text(self) -> str:
         return "\n".join(self.lines)
 
@@ -39,6 +43,11 @@ class Passage:
     def overlaps(self, other: "Passage") -> bool:
         same_file = (self.file.root, self.file.path) == (other.file.root, other.file.path)
         return same_file and self.start_line <= other.end_line and other.start_line <= self.end_line
+
+    def holds(self, other: "Passage") -> bool:
+        return (
+            self.overlaps(other) and self.start_line <= other.start_line and other.end_line <= self.end_line
+        )
 
     def rows_in(self, corpus: Corpus) -> range:
         number = corpus.snapshot.find_file(self.file.root, self.file.path)

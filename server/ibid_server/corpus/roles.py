@@ -23,6 +23,7 @@ class Role(IntEnum):
     COMMIT = 8
 
 
+PROSE_ROLES = (Role.NOTE, Role.CHANGELOG, Role.COMMIT)
 _BY_PATH = {
     Role.GENERATED: re.compile(
         r"(^|/)(vendor|_vendor|third_party|generated|dist)/|_pb2\w*\.py$|\.(pb\.\w+|g\.cs|designer\.cs|pot?|snap|svg)$"

@@ -7,11 +7,12 @@ from itertools import islice
 
 import numpy as np
 
+from ibid_indexer.chunking.languages import GRAMMARS
 from ibid_indexer.terms import Field, word_terms
 from ibid_indexer.types import Chunk, Definition, File
 from ibid_server.corpus.catalog import memoized
 from ibid_server.corpus.corpus import Corpus
-from ibid_server.corpus.roles import Role, is_prose
+from ibid_server.corpus.roles import Role
 from ibid_server.corpus.spans import span
 from ibid_server.query.parsing import Query
 from ibid_server.types import Span
@@ -114,7 +115,8 @@ def resolve(corpus: Corpus, name: str, number: int | None, line: int, qualifier:
             bool(symbol.definition.doc),
         )
 
-    reachable = symbols if is_prose(file) else [s for s in symbols if _family(s.file) == _family(file)]
+    is_parsed = file.language in GRAMMARS or file.language in _FAMILIES
+    reachable = symbols if not is_parsed else [s for s in symbols if _family(s.file) == _family(file)]
     return sorted(reachable, key=likelihood, reverse=True)
 
 

@@ -38,6 +38,7 @@ def context_of(workspace: Workspace, question: Question, query: Query) -> tuple[
     context = Context(
         selection=selected_passage(workspace, view.corpus, selected) if selected else None,
         history=history,
+        is_deep=question.mode == "deep",
         history_is_private=bool(history and (has_remotes or private_files(snapshot))),
     )
     if selected and context.selection and Intent.HISTORY in query.intent:

@@ -1,11 +1,11 @@
 """Takes a question to its answer. Each step makes a frozen record from those before it."""
 
-import asyncio
+from asyncio import to_thread
 from dataclasses import replace
 
 from ibid_server.answering.cache import CachedAnswer, Explanations
 from ibid_server.answering.composing import compose
-from ibid_server.answering.deep import deepen
+from ibid_server.answering.generation import Draft
 from ibid_server.answering.privacy import may_store
 from ibid_server.answering.recorder import OnProgress, Recorder
 from ibid_server.answering.trace import Traces
@@ -14,7 +14,7 @@ from ibid_server.answering.writer import Writer
 from ibid_server.engine.context import context_of
 from ibid_server.engine.workspace import Workspace
 from ibid_server.evidence.context import Context
-from ibid_server.evidence.gathering import Shortlist, shortlist
+from ibid_server.evidence.gathering import Shortlist, reworded, shortlist
 from ibid_server.query.followup import read_question
 from ibid_server.types import Answer, Question
 
@@ -26,51 +26,50 @@ async def ask(workspace: Workspace, question: Question, on_progress: OnProgress)
         return await _answer(workspace, question, recorder)
     finally:
         if workspace.settings.traces:
-            await asyncio.to_thread(_keep_trace, recorder)
+            await to_thread(_keep_trace, recorder)
 
 
 async def _answer(workspace: Workspace, question: Question, recorder: Recorder) -> Answer:
-    query = await asyncio.to_thread(read_question, question)
-    view, context = await asyncio.to_thread(context_of, workspace, question, query)
-    found = await asyncio.to_thread(shortlist, view, query, context)
+    query = await to_thread(read_question, question)
+    view, context = await to_thread(context_of, workspace, question, query)
+    found = await to_thread(shortlist, view, query, context)
     recorder.searched(found, context)
-    with await asyncio.to_thread(_writer, workspace, question, context, found, recorder) as writer:
+    with await to_thread(_writer, workspace, question, context, found, recorder) as writer:
+        if words := await writer.search_words(found):
+            found = await to_thread(reworded, found, words, context)
+            recorder.searched(found, context)
         evidence = await writer.evidence_from(found)
         sources = await recorder.announce(evidence)
-        if is_deep := question.mode == "deep" and not found.abstention:
-            evidence = await deepen(evidence, context, writer, recorder)
-            sources = await recorder.announce(evidence)
         verifier = Verifier(evidence, recorder)
         draft = await writer.write(evidence, verifier.feed)
         await verifier.finish()
-        if is_deep and (model := await writer.model()):
+        if question.mode == "deep" and (model := await writer.model()):
             await verifier.repair(model)
-    claims, citations = verifier.claims, verifier.citations
-    answer = await asyncio.to_thread(compose, evidence, sources, draft, claims, citations, recorder.trace_id)
-    recorder.answered(answer, citations.passages())
-    if (
-        question.explains
-        and draft.finished
-        and may_store(context, [*evidence.passages, *citations.passages()])
-    ):
-        await asyncio.to_thread(_keep_explanation, workspace, found, draft.text, answer)
+    answer = await to_thread(
+        compose, evidence, sources, draft, verifier.claims, verifier.citations, recorder.trace_id
+    )
+    cited = verifier.citations.passages()
+    recorder.answered(answer, cited)
+    if question.explains and may_store(context, [*evidence.passages, *cited]):
+        await to_thread(_keep_explanation, workspace, found, draft, answer)
     return answer
 
 
 def _writer(
     workspace: Workspace, question: Question, context: Context, found: Shortlist, recorder: Recorder
 ) -> Writer:
+    """An abstention and an exact answer need no model."""
     settings = workspace.settings_with(question.model)
-    question = replace(question, generate=question.generate and not found.abstention)
-    # Deep mode's evidence depends on the model's steering, so it cannot be compared beforehand.
-    caching = settings.answer_cache and question.mode == "quick" and question.generate
+    question = replace(question, generate=question.generate and not (found.abstention or found.facts))
+    caching = settings.answer_cache and question.generate
     cache = CachedAnswer(workspace.index_folder(), question, context, found) if caching else None
     return Writer(settings, question, context, cache, recorder)
 
 
-def _keep_explanation(workspace: Workspace, found: Shortlist, text: str, answer: Answer) -> None:
-    if text and found.selection and all(claim.verdict != "contradicted" for claim in answer.claims):
-        Explanations(workspace.index_folder()).put(found.selection.lines, text)
+def _keep_explanation(workspace: Workspace, found: Shortlist, draft: Draft, answer: Answer) -> None:
+    is_sound = draft.finished and all(claim.verdict != "contradicted" for claim in answer.claims)
+    if found.selection and draft.text and is_sound:
+        Explanations(workspace.index_folder()).put(found.selection.lines, draft.text)
 
 
 def _keep_trace(recorder: Recorder) -> None:

@@ -23,6 +23,7 @@ from ibid_server.types import IndexState, Status
 SECONDS_FOR_CHANGES = 3.0
 SECONDS_BETWEEN_LOOKS = 0.02
 NOTHING_REMOTE = Notice("Nothing matches in the remote sources. Try other words.")
+_NO_TEXT = ("binary file", "empty file", "lock file", "source map", "minified file")
 _WORST_FIRST: tuple[IndexState, ...] = ("error", "indexing", "embedding", "ready")
 
 
@@ -122,6 +123,7 @@ class Workspace(OpenFolders):
             descriptions=self.describer.descriptions if self.settings.model_context else None,
             complete=complete and not errors,
             notices=tuple(notices),
+            unread=lambda: [one for one in self.status().skipped if one.reason not in _NO_TEXT],
         )
 
     def _corpus_of(self, folders: Sequence[Folder]) -> Corpus:

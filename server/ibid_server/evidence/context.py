@@ -18,4 +18,5 @@ class Context:
     history: tuple[Turn, ...] = ()
     history_is_private: bool = False
     """Whether an earlier answer may repeat text that must not be stored."""
+    is_deep: bool = False
     notices: tuple[Notice, ...] = ()

@@ -1,14 +1,27 @@
 """Gathers what a question is to be answered from: first a shortlist, then the passages that fit a budget."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ibid_server.corpus.passage import Passage
+from ibid_server.corpus.statements import Statement, statements_in
 from ibid_server.errors import Notice
-from ibid_server.evidence.abstention import reason_to_abstain
+from ibid_server.evidence.abstention import is_vague, reason_to_abstain
 from ibid_server.evidence.context import Context
-from ibid_server.evidence.packing import focused, pack, trimmed
+from ibid_server.evidence.exact.facts import MOST_ITEMS, Fact
+from ibid_server.evidence.exact.questions import exact_answer
+from ibid_server.evidence.packing import fitted, pack, size, trimmed
+from ibid_server.evidence.pool import LONGEST_STATEMENT_CHARS, Pool
 from ibid_server.evidence.reasons import reasons_for
+from ibid_server.evidence.weighing import (
+    CERTAIN,
+    weigh_code,
+    with_calls,
+    with_prose,
+    with_subject,
+    with_values,
+)
 from ibid_server.query.followup import joined
 from ibid_server.query.intent import Intent
 from ibid_server.query.parsing import Query, parse_query
@@ -18,16 +31,13 @@ from ibid_server.ranking.scoring import Ranked
 from ibid_server.ranking.search import View
 
 CANDIDATES = 20
-# A list of hits should be varied, but an answer often needs several parts of one file.
-DIVERSITY_UNDONE = 0.25
-# A small model is led astray by a passage that scores this far below the best.
-LARGEST_SHORTFALL = 1.0
 SELECTION_WEIGHT = 0.4
 SELECTION_QUERY_CHARS = 1500
 MOST_SELECTION_CHARS = 6000
 # In a question about why, the selection leaves most of the room to the reasons.
 SELECTION_SHARE_BESIDE_REASONS = 0.35
-ACTIVE_FILE_BONUS = 0.15
+ACTIVE_FILE_FACTOR = 2
+DEEP_HOPS = 2
 NEAREST_PASSAGES = 3
 NO_REASON = Notice("No commit or note explains these lines, so the answer is from a search.")
 
@@ -38,10 +48,16 @@ class Shortlist:
     query: Query
     """As it was searched for, with the words of the selection."""
     hits: Sequence[Ranked]
+    likelihoods: Mapping[Statement, float]
+    """How likely each statement is to decide the question."""
+    facts: Sequence[Fact] = ()
+    """The whole answer, if the index can give it."""
     selection: Passage | None = None
     reasons: Sequence[Passage] = ()
     """The commits and notes behind the selection, the weightiest first."""
     abstention: str | None = None
+    is_vague: bool = False
+    """The question names nothing in the code, and the code that matches best has few of its words."""
     notices: tuple[Notice, ...] = ()
 
 
@@ -52,8 +68,8 @@ class Evidence:
     """The best first, after the selection if there is one. In an abstention, the nearest."""
     budget: int = 0
     """The characters that they were fitted to."""
-    already_read: int = 0
-    """How many of them opened the model's last prompt, so that it need not read them again."""
+    given: int = 0
+    """How many of the first are there whole, and were not chosen by statement."""
 
     @property
     def rows(self) -> list[int]:
@@ -65,38 +81,51 @@ def shortlist(view: View, query: Query, context: Context) -> Shortlist:
         return _around_selection(view, query, context, context.selection)
     if found := _in_active_file(view, query, context):
         return found
-    found = _listed(view, query, context, _rank(view, query))
-    abstention = reason_to_abstain(view, replace(query, text=query.whole), found.hits)
-    if abstention and query.background and content_terms(query.text):
+    found = _weighed(view, query, context, _rank(view, query), may_abstain=True)
+    if found.abstention and query.background and content_terms(query.text):
         # What looked like a follow-up may be a new question, after one that had no answer.
         alone = shortlist(view, parse_query(query.text, query.filters), context)
-        if not alone.abstention:
-            return alone
-    return replace(found, abstention=abstention)
+        return found if alone.abstention else alone
+    return found
+
+
+def reworded(found: Shortlist, words: str, context: Context) -> Shortlist:
+    """Searches again, with the words that the code may have for what a question says in its own."""
+    query = joined(found.query, parse_query(words), 1.0)
+    again = _weighed(found.view, query, context, _rank(found.view, query))
+    # The guess may be wrong, so what the question's own words found still counts.
+    both: defaultdict[Statement, float] = defaultdict(float)
+    for likelihoods in (found.likelihoods, again.likelihoods):
+        best = max(likelihoods.values(), default=1)
+        for one, own in likelihoods.items():
+            both[one] += own / best
+    return replace(again, likelihoods=dict(both))
 
 
 def gather(found: Shortlist, budget: int) -> Evidence:
     """The selection, which is what the user asks about, comes first and is cut only when it is huge."""
     corpus, query = found.view.corpus, found.query
+    given = [found.selection] if found.selection else _overlong(found)
     if found.abstention:
-        nearest = [Passage.of_row(corpus, hit.row) for hit in found.hits[:NEAREST_PASSAGES]]
-        return Evidence(found=found, passages=nearest)
-    candidates = [focused(corpus, query, hit.row) for hit in _worth_reading(found.hits)]
-    if (selection := found.selection) is None:
-        return Evidence(found=found, passages=pack(corpus, query, candidates, budget), budget=budget)
-    if found.reasons:
-        selection = _within(selection, query, int(budget * SELECTION_SHARE_BESIDE_REASONS))
-    others = [passage for passage in found.reasons or candidates if not passage.overlaps(selection)]
-    room = budget - len(selection.text)
-    passages = [selection, *(pack(corpus, query, others, room) if room > budget / 4 else [])]
-    return Evidence(found=found, passages=passages, budget=budget)
+        passages = [Passage.of_row(corpus, hit.row) for hit in found.hits[:NEAREST_PASSAGES]]
+    elif found.selection and found.reasons:
+        selection = _within(found.selection, query, int(budget * SELECTION_SHARE_BESIDE_REASONS))
+        reasons = (reason for reason in found.reasons if not reason.overlaps(selection))
+        passages = [selection, *fitted(reasons, corpus.weights(query.terms), budget - len(selection.text))]
+    else:
+        room = budget - size(given)
+        chosen = pack(corpus, found.likelihoods, room) if room > budget / 4 else []
+        passages = [*given, *(piece for passage in chosen for piece in _outside(passage, given))]
+    listed = [item.passage for fact in found.facts for item in fact.items[:MOST_ITEMS]]
+    passages += [one for one in dict.fromkeys(listed) if not any(other.holds(one) for other in passages)]
+    return Evidence(found=found, passages=passages, budget=budget, given=len(given))
 
 
 def _around_selection(view: View, query: Query, context: Context, whole: Passage) -> Shortlist:
     is_long = len(whole.text) > MOST_SELECTION_CHARS
     selection = _within(whole, query, MOST_SELECTION_CHARS) if is_long else whole
     query = joined(query, parse_query(selection.text[:SELECTION_QUERY_CHARS]), SELECTION_WEIGHT)
-    found = _in_active_file(view, query, context) or _listed(view, query, context, _rank(view, query))
+    found = _in_active_file(view, query, context) or _weighed(view, query, context, _rank(view, query))
     reasons = [] if context.blame is None else reasons_for(view, query, whole, context.blame)
     cut = Notice(f"The selection is long, so only some of it was read, from line {selection.start_line}.")
     notices = [cut] * is_long + [NO_REASON] * (context.blame is not None and not reasons)
@@ -108,8 +137,9 @@ def _in_active_file(view: View, query: Query, context: Context) -> Shortlist | N
         return None
     snapshot = view.corpus.snapshot
     named = replace(query, paths=(snapshot.files[context.active_file].path,))
-    ranking = _rank(view.within(snapshot.file_numbers == context.active_file), named)
-    return _listed(view, query, context, ranking) if ranking.hits else None
+    view = view.within(snapshot.file_numbers == context.active_file)
+    ranking = _rank(view, named)
+    return _weighed(view, named, context, ranking) if ranking.hits else None
 
 
 def _rank(view: View, query: Query) -> Ranking:
@@ -120,28 +150,58 @@ def _rank(view: View, query: Query) -> Ranking:
     return replace(ranking, hits=readme or hits)
 
 
-def _listed(view: View, query: Query, context: Context, ranking: Ranking) -> Shortlist:
-    """Of passages that match about as well, the one in front of the user is the likelier."""
+def _weighed(
+    view: View, query: Query, context: Context, ranking: Ranking, may_abstain: bool = False
+) -> Shortlist:
+    pool, exact = Pool(view, query, ranking.hits), exact_answer(view, query) if may_abstain else None
+    code, hops = weigh_code(pool), DEEP_HOPS if context.is_deep else int(Intent.FLOW in query.intent)
+    likelihoods = with_prose(
+        pool, with_values(pool, with_calls(pool, with_subject(pool, code), hops)), ranking.hits
+    )
+    # Of lines that match about as well, those in front of the user are the likelier.
+    favoured = (one for one in likelihoods if one.file.number == context.active_file)
+    likelihoods |= {one: likelihoods[one] * ACTIVE_FILE_FACTOR for one in favoured}
+    items = [item.statement for fact in exact.facts for item in fact.items] if exact else []
+    facts = exact.facts if exact and exact.is_whole_answer else ()
+    return Shortlist(
+        view=view,
+        query=query,
+        hits=ranking.hits,
+        likelihoods=likelihoods | dict.fromkeys(items, CERTAIN),
+        facts=facts,
+        is_vague=may_abstain and not facts and is_vague(pool, code, likelihoods),
+        abstention=reason_to_abstain(pool, code, ranking.hits) if may_abstain and not facts else None,
+        notices=(*view.notices, *context.notices, *ranking.notices),
+    )
 
-    def favoured(hit: Ranked) -> Ranked:
-        if view.corpus.snapshot.file_numbers[hit.row] != context.active_file:
-            return hit
-        return replace(hit, score=hit.score + ACTIVE_FILE_BONUS, signals=hit.signals | {"active_file": 1.0})
 
-    hits = sorted(map(favoured, ranking.hits), key=lambda hit: -hit.score)
-    notices = (*view.notices, *context.notices, *ranking.notices)
-    return Shortlist(view=view, query=query, hits=hits, notices=notices)
+def _overlong(found: Shortlist) -> list[Passage]:
+    """A line too long to be a statement is read by the piece that search found, if that is the best hit."""
+    corpus = found.view.corpus
+    rows = (hit.row for hit in found.hits[:1])
+    is_overlong = (
+        row
+        for row in rows
+        if any(len(one.text) > LONGEST_STATEMENT_CHARS for one in statements_in(corpus, row))
+    )
+    return [Passage.of_row(corpus, row) for row in is_overlong]
+
+
+def _outside(passage: Passage, given: Sequence[Passage]) -> list[Passage]:
+    """What is left of a passage without some lines."""
+    if not given or not passage.overlaps(given[0]):
+        return [passage]
+    cuts = (
+        (0, given[0].start_line - passage.start_line),
+        (given[0].end_line - passage.start_line + 1, len(passage.lines)),
+    )
+    return [
+        passage.part(start, stop)
+        for start, stop in cuts
+        if start < stop and "".join(passage.lines[start:stop]).strip()
+    ]
 
 
 def _within(selection: Passage, query: Query, most_chars: int) -> Passage:
     kept = trimmed(selection, query.terms, most_chars)
     return replace(kept, lines=tuple(line[:most_chars] for line in kept.lines))
-
-
-def _worth_reading(hits: Sequence[Ranked]) -> list[Ranked]:
-    def worth(hit: Ranked) -> float:
-        return hit.score - DIVERSITY_UNDONE * min(hit.diversity, 0)
-
-    least = max(map(worth, hits), default=0) - LARGEST_SHORTFALL
-    wanted = (hit for hit in hits if worth(hit) >= least or hit.is_pointed_at or hit.is_named)
-    return sorted(wanted, key=worth, reverse=True)

@@ -1,63 +1,74 @@
-"""Fits the best passages into what the model can read in a bearable time."""
+"""Fits the likeliest statements into a budget, each with what it takes to read it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import accumulate
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, groupby, product, takewhile
 
+from ibid_indexer.history import is_commit
 from ibid_indexer.terms import terms
-from ibid_indexer.types import FUNCTION_KINDS
-from ibid_server.corpus.corpus import Corpus
-from ibid_server.corpus.graph import holder
+from ibid_server.corpus.corpus import Corpus, symbol_of
+from ibid_server.corpus.decisions import retirement
 from ibid_server.corpus.passage import Passage
-from ibid_server.query.parsing import Query
+from ibid_server.corpus.statements import FileStatements, Kind, Statement
 
-MOST_PASSAGES = 8
+Lines = dict[FileStatements, set[int]]
+# Below this share of the best one's likelihood, a statement is not worth its room.
+LEAST_SHARE, LEAST_SHARE_IF_BRIEF = 0.02, 0.12
+LONGEST_CLOSED_GAP = 3
+SHORT_CHARS = 40
+"""A line this short costs the reader as much as a gap in its place."""
+SMALL_BLOCK_CHARS = 160
+LONG_SIGNATURE_LINES = 3
 SMALLEST_PASSAGE_CHARS = 200
-FIRST_SHARE, LATER_SHARE = 0.45, 0.3
-NEIGHBOUR_GAP_LINES = 3
-MOST_FUNCTION_LINES = 300
 
 
 def pack(
-    corpus: Corpus, query: Query, candidates: Iterable[Passage], budget: int, after: Sequence[Passage] = ()
+    corpus: Corpus, likelihoods: Mapping[Statement, float], budget: int, brief: bool = False
 ) -> list[Passage]:
-    """Best first, without duplicates, neighbours joined, and long ones trimmed to the lines that matter.
+    """The passages of one function stand together and in order. The likeliest function comes first.
 
-    The budget is for what is added to the passages in `after`.
+    A `brief` choice is for a person: fewer statements, each with only its nearest condition.
     """
-    weights = corpus.weights(query.terms)
-    packed, most = list(after), size(after) + budget
-    for candidate in candidates:
-        room = most - size(packed)
-        if packed and (room < SMALLEST_PASSAGE_CHARS or len(packed) == len(after) + MOST_PASSAGES):
-            break
-        if not any(_repeats(candidate, passage) for passage in packed):
-            share = budget if after else int(budget * (LATER_SHARE if packed else FIRST_SHARE))
-            piece = trimmed(candidate, weights, min(room, max(share, SMALLEST_PASSAGE_CHARS)))
-            if not packed or len(piece.text) <= room:
-                packed = _with(corpus, packed, piece)
-    return packed
+    lines: Lines = defaultdict(set)
+    chosen, room, seen = dict[Statement, set[int]](), budget, set[tuple[str | None, str]]()
+    least = max(likelihoods.values(), default=0) * (LEAST_SHARE_IF_BRIEF if brief else LEAST_SHARE)
+    worthy = (one for one, own in likelihoods.items() if own >= least)
+    for one in sorted(worthy, key=lambda one: -likelihoods[one] / max(len(one.text), SHORT_CHARS) ** 0.3):
+        is_a_copy = not lines[one.file] and (one.symbol, one.text) in seen
+        needed = {line for part in _with_context(one, brief) for line in part}
+        new = needed - lines[one.file]
+        cost = sum(len(one.file.lines[line - 1]) + 1 for line in new)
+        if not is_a_copy and (cost <= room or not chosen):
+            chosen[one] = needed
+            seen.add((one.symbol, one.text))
+            room -= cost + _close_gaps(one.file, lines[one.file], new, room - cost)
+    return _passages(corpus, dict(sorted(chosen.items(), key=lambda pair: -likelihoods[pair[0]])), lines)
+
+
+def excerpts(passages: Iterable[Passage]) -> list[list[Passage]]:
+    """The runs of passages that are read as one, with gaps."""
+    return [list(run) for _, run in groupby(passages, lambda one: (one.file, one.symbol))]
+
+
+def with_gaps(excerpt: Sequence[Passage]) -> str:
+    """A gap is marked as deep as the line after it."""
+    gaps = (one.lines[0][: len(one.lines[0]) - len(one.lines[0].lstrip())] + "...\n" for one in excerpt[1:])
+    return "\n".join(gap + one.text for gap, one in zip(["", *gaps], excerpt, strict=True))
 
 
 def size(passages: Iterable[Passage]) -> int:
     return sum(len(passage.text) for passage in passages)
 
 
-def focused(corpus: Corpus, query: Query, row: int) -> Passage:
-    """A chunk or, in a long function, other lines of it that hold more of the question."""
-    passage = Passage.of_row(corpus, row)
-    symbol = holder(corpus, row, passage.end_line)
-    if symbol is None or symbol.definition.kind not in FUNCTION_KINDS:
-        return passage
-    start, end = symbol.definition.start_line, symbol.definition.end_line
-    if not len(passage.lines) < end - start < MOST_FUNCTION_LINES:
-        return passage
-    lines = corpus.snapshot.lines(int(corpus.snapshot.file_numbers[row]))[start - 1 : end]
-    weights = corpus.weights(query.terms)
-    window = trimmed(replace(passage, start_line=start, lines=tuple(lines)), weights, len(passage.text))
-    own = terms(f"{passage.symbol or ''} {passage.text}")
-    held = [sum(weights[term] for term in weights if term in found) for found in (own, terms(window.text))]
-    return window if held[1] > held[0] and len(window.text) <= len(passage.text) else passage
+def fitted(passages: Iterable[Passage], weights: dict[str, float], budget: int) -> list[Passage]:
+    """For texts that are read from their start, such as commit messages. None takes most of the room."""
+    kept: list[Passage] = []
+    for passage in passages:
+        room = min(budget - size(kept), max(budget * 2 // 5, SMALLEST_PASSAGE_CHARS))
+        piece = trimmed(passage, weights, room)
+        if not kept or (room >= SMALLEST_PASSAGE_CHARS and len(piece.text) <= room):
+            kept.append(piece)
+    return kept
 
 
 def trimmed(passage: Passage, weights: dict[str, float], most_chars: int) -> Passage:
@@ -78,27 +89,76 @@ def trimmed(passage: Passage, weights: dict[str, float], most_chars: int) -> Pas
     return passage.part(best[1], best[2])
 
 
-def _repeats(candidate: Passage, packed: Passage) -> bool:
-    inside = packed.start_line <= candidate.start_line and candidate.end_line <= packed.end_line
-    return (inside and candidate.file == packed.file) or candidate.text.split() == packed.text.split()
+def _with_context(one: Statement, brief: bool) -> Iterator[range]:
+    """Its lines, a short block that it opens, the conditions that guard it, and its signature or heading."""
+    yield range(one.start, (one.block[-1] if _is_short(one) else one).end + 1)
+    if is_commit(one.file.file.path):
+        yield range(1, 2)
+    if one.function and _is_short(one.function):
+        yield range(one.function.start, one.function.block[-1].end + 1)
+    for outer in () if one.definition and not one.function else (one, *one.ancestors()):
+        is_title = bool(outer.definition) or outer.kind is Kind.HEADING
+        if not brief or outer.is_guard:
+            is_long = outer.is_function and outer.end - outer.start >= LONG_SIGNATURE_LINES
+            yield range(outer.start, (outer.start if is_long else outer.end) + 1)
+        if outer.code.lstrip("} ").startswith(("else", "elif", "elsif")) and outer.parent:
+            earlier = [
+                other for other in outer.parent.children if other.place < outer.place and other.is_guard
+            ]
+            yield from (range(other.start, other.end + 1) for other in earlier[-1:])
+        if is_title or (brief and outer.is_guard):
+            return
 
 
-def _with(corpus: Corpus, packed: list[Passage], new: Passage) -> list[Passage]:
-    """Add a passage, joined to its neighbours in the place of the best of them."""
-    neighbours = [passage for passage in packed if _are_neighbours(passage, new)]
-    number = corpus.snapshot.find_file(new.file.root, new.file.path)
-    if not neighbours or number is None:
-        return [*packed, new]
-    group, lines = [*neighbours, new], corpus.snapshot.lines(number)
-    if any(tuple(lines[passage.start_line - 1 : passage.end_line]) != passage.lines for passage in group):
-        return [*packed, new]  # a piece of an overlong line
-    first = min(group, key=lambda passage: passage.start_line)
-    joined = replace(first, lines=tuple(lines[first.start_line - 1 : max(p.end_line for p in group)]))
+def _is_short(head: Statement) -> bool:
+    """Such a block is shown whole."""
+    return len(head.block) < 20 and sum(len(inner.text) for inner in head.block) <= SMALL_BLOCK_CHARS
+
+
+def _close_gaps(file: FileStatements, lines: set[int], new: set[int], room: int) -> int:
+    """Add the new lines, and those between them and their neighbours that are next to nothing."""
+    lines |= new
+    spent = 0
+    for line, step in product(sorted(new), (-1, 1)):
+        reach = range(line + step, line + (LONGEST_CLOSED_GAP + 2) * step, step)
+        if len(gap := list(takewhile(lambda other: other not in lines, reach))) <= LONGEST_CLOSED_GAP:
+            texts = [file.lines[other - 1] for other in gap]
+            is_code = all(file.code[other - 1].strip() or not file.lines[other - 1].strip() for other in gap)
+            cost = sum(len(text) + 1 for text in texts)
+            if is_code and len("".join(map(str.strip, texts))) <= SHORT_CHARS and spent + cost <= room:
+                lines.update(gap)
+                spent += cost
+    return spent
+
+
+def _passages(corpus: Corpus, chosen: Mapping[Statement, set[int]], lines: Lines) -> list[Passage]:
+    """Each run of lines goes with the likeliest statement that needs any of it."""
+    runs = {file: _runs(numbers) for file, numbers in lines.items()}
+    groups: defaultdict[tuple[FileStatements, str | None], list[range]] = defaultdict(list)
+    for one, needed in chosen.items():
+        taken = [run for run in runs[one.file] if not needed.isdisjoint(run)]
+        runs[one.file] = [run for run in runs[one.file] if run not in taken]
+        groups[one.file, _symbol(corpus, one)] += taken
     return [
-        joined if passage is neighbours[0] else passage for passage in packed if passage not in neighbours[1:]
+        Passage(
+            file.file,
+            run.start,
+            tuple(file.lines[run.start - 1 : run.stop - 1]),
+            symbol,
+            retirement(corpus, file.file),
+        )
+        for (file, symbol), taken in groups.items()
+        for run in sorted(taken, key=lambda run: run.start)
     ]
 
 
-def _are_neighbours(one: Passage, other: Passage) -> bool:
-    gap = max(one.start_line, other.start_line) - min(one.end_line, other.end_line) - 1
-    return one.file == other.file and gap <= NEIGHBOUR_GAP_LINES
+def _symbol(corpus: Corpus, one: Statement) -> str | None:
+    """In prose, the index knows the headings of every format."""
+    if one.file.is_prose:
+        return symbol_of(one.file.file, corpus.snapshot.chunk(corpus.row_at(one.file.number, one.start)))
+    return (one.subject.function or one.subject).symbol
+
+
+def _runs(lines: set[int]) -> list[range]:
+    starts, ends = sorted(lines - {line + 1 for line in lines}), sorted(lines - {line - 1 for line in lines})
+    return [range(start, end + 1) for start, end in zip(starts, ends, strict=True)]

@@ -1,6 +1,7 @@
 """The words that say what a question is about, and the rows that hold them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,18 +20,8 @@ _ABOUT_ANY_PROJECT = frozenset(
         """project repo repository codebase workspace library app program overview summary summarize summarise
         architecture structure organize organise layout design main component start begin read get happen
         exist support handle implement difference differ important thing look tour turn cause
-        issue""".split(),  # noqa: SIM905
+        issue list folder directory tag tagged note page mention say find return""".split(),  # noqa: SIM905
     )
-)
-_GRAMMAR_ABROAD = frozenset(
-    """quand comment pourquoi combien où quel quelle quels quelles qui que quoi qu est sont il elle ils on ce
-    le la les un une de des du dans pour nous je
-    wann wie warum wieso wo was wer welche welcher welches ist sind wird werden der die das den dem ein eine
-    ich wir man für
-    cuándo cómo cuánto cuántos dónde qué cuál quién por es son se el los las una en para del
-    quando come perché quanto dove che chi quale cosa è sono lo gli di si
-    como onde quem qual são os um uma do da
-    когда как почему зачем сколько где что кто какой какая какие ли это мы я в на для""".split()  # noqa: SIM905
 )
 
 
@@ -49,20 +40,22 @@ class Topic:
 def topics_of(corpus: Corpus, query: Query) -> list[Topic]:
     """A word that the workspace never uses may be a mere synonym, unless it is a proper name."""
     topics: dict[str, Topic] = {}
-    for place, word in enumerate(_asked_words(corpus, query.text)):
+    for place, word in enumerate(_asked_words(corpus, query.whole)):
         stem = english.stem(word)
-        if stem in query.terms and english.is_content(word) and stem not in _ABOUT_ANY_PROJECT:
+        # A number is the asker's own example.
+        is_topical = english.is_content(word) and stem not in _ABOUT_ANY_PROJECT and not word.isdecimal()
+        if stem in query.terms and is_topical:
             titled = _rows(corpus, [stem], Field.TITLE, Field.PATH)
             rows = titled | _rows(corpus, list(english.forms(word)), Field.BODY, Field.CONTEXT)
-            if not rows and word.lower() in _GRAMMAR_ABROAD:
-                continue
-            is_foreign = place and not rows and (word != word.lower() or f"the {word} function" in query.text)
+            # German writes every noun with a capital.
+            is_proper = word != word.lower() and query.language != "german"
+            is_foreign = place and not rows and (is_proper or f"the {word} function" in query.text)
             weight = 2.0 if is_foreign else min(max(corpus.rarity(stem) / 4, 0.3), 1.0)
             topics.setdefault(stem, Topic(word, weight * query.terms[stem], rows, titled, bool(is_foreign)))
     return list(topics.values())
 
 
-def coverage(topics: list[Topic], row: int) -> float:
+def coverage(topics: Sequence[Topic], row: int) -> float:
     """A word in a passage's title is what the passage is about, however common the word."""
     held = sum(max(t.weight, 1.0) if row in t.titled_rows else t.weight for t in topics if row in t.rows)
     return held / (held + sum(topic.weight for topic in topics if row not in topic.rows))

@@ -55,7 +55,7 @@ class Tools:
         self,
         question: Annotated[str, Field(description="One question that stands on its own.")],
         context: Context,
-        deep: Annotated[bool, Field(description="Also follow calls and search again. Slower.")] = False,
+        deep: Annotated[bool, Field(description="Read more, and follow calls. Slower.")] = False,
         generate: Annotated[
             bool, Field(description="False returns the evidence at once, and asks no model.")
         ] = True,

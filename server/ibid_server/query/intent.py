@@ -18,6 +18,9 @@ class Intent(Flag):
     """How some lines came to be. "Why is this here?" asks for that, and "why does this fail?" does not."""
     PAST = auto()
     FLOW = auto()
+    VALUE = auto()
+    LIST = auto()
+    HOW_TO = auto()
     # How a symbol is related to others.
     USERS = auto()
     CALLEES = auto()
@@ -65,10 +68,19 @@ _WORDINGS = {
     Intent.FLOW: (
         r"\b(what happens|(work|data|control)? ?flows?|life ?cycle|call (chain|graph|path|stack|tree)"
         r"|pipeline|step by step|(which|what)( are the)? steps|walk (me )?through|end to end"
-        r"|in (what|which) order|diagram|(does|do) \S+ (call|invoke)"
+        r"|diagram|(what|which|in|the) (order|sequence)|(does|do) \S+ (call|invoke)"
         r"|(path|way|route|get|gets|go|goes) from\b.+\bto)\b"
         r"|^\W*trace\b|\bhow\b.+\b(reach(es)?|ends? up|travels?|propagate[sd]?|dispatched|routed|processed)\b"
     ),
+    Intent.VALUE: (
+        r"\b(defaults?|limit|max(imum)?|min(imum)?|value|timeout"
+        r"|how (many|long|much|big|large|often|old|deep))\b"
+    ),
+    Intent.LIST: (
+        r"^\W*(list|enumerate)\b|\b(all the|what are)\b"
+        r"|\b(which|what)( \S+){0,3}? \w+[^\Wsiu]s (are|can|do|does|get|count)\b"
+    ),
+    Intent.HOW_TO: r"\bhow (do|can|should|would) (i|we|you)\b|\bhow to\b|\b(can i|is there an? (\S+ )?way)\b",
     Intent.USERS: (
         r"\b(who|what( \w+)?|which( \w+){1,2}) (calls?|uses?|invokes?|raises?|throws?|triggers?)\b"
         r"|\b(callers?|call sites|usages?|uses|users) of\b|\b(where|when)\b.*\b(is|are|gets?) \S+( \w+)? "

@@ -3,11 +3,20 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
-from ibid_indexer.terms import word_terms, words
+from ibid_indexer.terms import terms, word_terms, words
 from ibid_server.query.filters import Filter
 from ibid_server.query.intent import Intent, intent_of
-from ibid_server.query.words import STOP_WORDS, content_terms, is_code_shaped, own_words
+from ibid_server.query.periods import Period, period_in
+from ibid_server.query.words import (
+    STOP_WORDS,
+    content_terms,
+    foreign_language,
+    grammar_words,
+    is_code_shaped,
+    own_words,
+)
 
 _DOTTED = re.compile(r"[^\W\d]\w*(?:(?:\.|::|->|#)[^\W\d]\w*)*")
 _SEPARATOR = re.compile(r"\.|::|->|#")
@@ -27,6 +36,11 @@ _IN_A_CALL = re.compile(
     r"\b(?:(?:who|what) (?:calls|invokes)|(?:callers?|call sites) of) (?P<callee>\w+)(?![\w ]*\w)"
     r"|\b(?:when|where|is|does) (?P<called>\w+) (?:(?:is |gets? )?(?:called|invoked)\b|call\W*$)",
     re.IGNORECASE,
+)
+_ANY_DOING = frozenset(
+    terms(
+        "happen write wrote written note log journal diary entry entries work list all say said day summarize"
+    )
 )
 
 
@@ -50,6 +64,9 @@ class Query:
     """The plain words that the wording shows to be functions, as `refund` in "who calls refund?"."""
     intent: Intent = Intent.NONE
     filters: tuple[Filter, ...] = ()
+    period: Period | None = None
+    language: str = ""
+    """Its English name in lower case, if it is known to be another."""
     phrases: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     frames: tuple[tuple[str, int], ...] = ()
@@ -63,17 +80,27 @@ class Query:
     def whole(self) -> str:
         return f"{self.text} {self.background}".rstrip()
 
+    @property
+    def asks_only_when(self) -> bool:
+        """As "what did I do yesterday?" does, which has no topic but its days."""
+        rest = self.text.replace(self.period.written, "") if self.period else ""
+        return self.period is not None and _ANY_DOING.issuperset(content_terms(rest))
+
 
 def parse_query(text: str, filters: Sequence[Filter] = ()) -> Query:
+    language = foreign_language(text)
+    topical = " ".join(word for word in words(text) if word.lower() not in grammar_words(language))
     return Query(
         text=text,
+        language=language,
         terms=dict.fromkeys(
-            content_terms(text) or (term for word in words(text) for term in word_terms(word)), 1.0
+            content_terms(topical) or (term for word in words(text) for term in word_terms(word)), 1.0
         ),
         names=_names(text),
         called=frozenset(found["callee"] or found["called"] for found in _IN_A_CALL.finditer(text)),
         intent=intent_of(text),
         filters=tuple(filters),
+        period=period_in(own_words(text[:1000]), date.today()),
         phrases=tuple(dict.fromkeys("".join(groups) for groups in _QUOTED.findall(text))),
         paths=tuple(dict.fromkeys(path.replace("\\", "/") for path in _PATH.findall(text))),
         frames=_frames(text),

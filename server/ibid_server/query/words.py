@@ -1,6 +1,9 @@
 """Tells a question's words apart: those with content, those of code, and those that are pasted in."""
 
 import re
+from functools import cache
+
+import stop_words
 
 from ibid_indexer.terms import word_terms, words
 
@@ -31,6 +34,23 @@ _IN_SEVERAL = re.compile("|".join([*_PASTED_LINES, *_ENCLOSED]), re.MULTILINE)
 
 def content_terms(text: str) -> list[str]:
     return [term for word in words(text) if word.lower() not in STOP_WORDS for term in word_terms(word)]
+
+
+def foreign_language(text: str) -> str:
+    """The language whose grammar words a text has most of, if that is not English."""
+    found = {word.lower() for word in words(own_words(text[:1000]))}
+    if 3 * (english := len(found & STOP_WORDS)) >= len(found):
+        return ""
+    best = max(
+        stop_words.AVAILABLE_LANGUAGES,
+        key=lambda name: len(found & grammar_words(name)) * (name != "english"),
+    )
+    return best if len(found & grammar_words(best)) > max(english, 1, len(found) // 4) else ""
+
+
+@cache
+def grammar_words(language: str) -> frozenset[str]:
+    return frozenset(stop_words.get_stop_words(language) if language else ())
 
 
 def is_code_shaped(word: str) -> bool:

@@ -24,12 +24,14 @@ UNASKED_COMMIT_COST = 0.4
 FIRST_NOTE_REFUND = 0.2
 # A note that would lead but for its standing comes no later than this.
 LATEST_RANK_OF_A_NOTE = 3
+LATEST_RANK_OF_CODE, LEAST_MATCH_OF_CODE = 5, 0.3
 JUST_AHEAD = 0.001
 _COMMITS = -1
 
 
 def diversified(view: View, ranked: Sequence[Ranked]) -> list[Ranked]:
-    return _successors_first(view, _with_best_note(view.corpus, _spread(view.corpus, ranked)))
+    varied = _with_best_note(view.corpus, _spread(view.corpus, ranked))
+    return _successors_first(view, _with_best_code(view.corpus, varied))
 
 
 def _spread(corpus: Corpus, ranked: Sequence[Ranked]) -> list[Ranked]:
@@ -62,6 +64,18 @@ def _with_best_note(corpus: Corpus, ranked: list[Ranked]) -> list[Ranked]:
     if note.score + WEIGHTS[signals.role] * (1 - note.signals["role"]) >= ranked[0].score:
         refund = max(refund, ranked[:LATEST_RANK_OF_A_NOTE][-1].score - note.score + JUST_AHEAD)
     return _in_order([_moved(hit, refund) if hit is note else hit for hit in ranked])
+
+
+def _with_best_code(corpus: Corpus, ranked: list[Ranked]) -> list[Ranked]:
+    """However many notes repeat a question, the code that has its words is still seen."""
+    ahead = ranked[:LATEST_RANK_OF_CODE]
+    if any(corpus.roles[hit.row] != Role.NOTE or hit.is_pointed_at for hit in ahead):
+        return ranked
+    matching = (hit for hit in ranked if hit.signals["chunk_terms"] >= LEAST_MATCH_OF_CODE)
+    if (code := next((hit for hit in matching if corpus.roles[hit.row] == Role.CODE), None)) is None:
+        return ranked
+    gain = ahead[-1].score - code.score + JUST_AHEAD
+    return _in_order([_moved(hit, gain) if hit is code else hit for hit in ranked])
 
 
 def _successors_first(view: View, ranked: list[Ranked]) -> list[Ranked]:

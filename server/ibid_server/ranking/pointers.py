@@ -7,7 +7,7 @@ from ibid_indexer.terms import terms
 from ibid_server.corpus import bm25
 from ibid_server.corpus.catalog import column
 from ibid_server.corpus.corpus import Scores, scaled
-from ibid_server.corpus.dates import file_days
+from ibid_server.corpus.dates import file_days, files_of
 from ibid_server.corpus.mentions import Mention, mentioned
 from ibid_server.corpus.roles import Role, file_roles
 from ibid_server.query.intent import Intent
@@ -80,6 +80,19 @@ def recent_commit(search: Search) -> Scores:
     return scores
 
 
+def dated(search: Search) -> Scores:
+    """A note or a commit of the days that the question names. Beside a topic, they only tilt the search."""
+    snapshot, query, scores = search.corpus.snapshot, search.query, search.corpus.zeros()
+    if query.period:
+        numbers = files_of(snapshot, query.period, query.asks_only_when)
+        of_then = np.isin(snapshot.file_numbers, numbers)
+        if query.asks_only_when:
+            scores[of_then] = 1
+        else:
+            scores[of_then & search.matching] = WHOLE_FILE
+    return scores
+
+
 def listing(search: Search) -> Scores:
     """Filters alone list their files, the newest first, by steps so large that they stay in order."""
     snapshot, scores = search.corpus.snapshot, search.corpus.zeros()
@@ -102,4 +115,4 @@ def _best_rows(search: Search, mention: Mention) -> Rows:
     return order[search.view.searched[order]]
 
 
-POINTERS = (named_file, stack_frame, overview, mention, recent_commit, listing)
+POINTERS = (named_file, stack_frame, overview, mention, recent_commit, dated, listing)

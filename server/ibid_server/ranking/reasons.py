@@ -13,7 +13,7 @@ import numpy as np
 from ibid_indexer.store.segment import Rows
 from ibid_server.corpus.corpus import Scores, scaled
 from ibid_server.corpus.decisions import RECORD, reason_likelihoods, retired
-from ibid_server.corpus.roles import Role
+from ibid_server.corpus.roles import PROSE_ROLES
 from ibid_server.query.intent import Intent
 from ibid_server.ranking import signals
 from ibid_server.ranking.diversity import JUST_AHEAD
@@ -70,7 +70,7 @@ def _match(search: Search) -> Scores:
 
 def _prose_in_force(search: Search, rows: Rows) -> list[int]:
     corpus = search.corpus
-    rows = rows[np.isin(corpus.roles[rows], (Role.NOTE, Role.CHANGELOG, Role.COMMIT))]
+    rows = rows[np.isin(corpus.roles[rows], PROSE_ROLES)]
     is_outdated = np.isin(corpus.snapshot.file_numbers[rows], [*retired(corpus), *corpus.saved_answers])
     return list(rows[~is_outdated].tolist())
 

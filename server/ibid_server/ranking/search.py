@@ -1,5 +1,6 @@
 """What a request may search, and one query against that, with the scores that several signals share."""
 
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +16,7 @@ from ibid_server.corpus.corpus import Corpus, Scores, scaled
 from ibid_server.errors import IbidError, Notice
 from ibid_server.query.parsing import Query
 from ibid_server.ranking.descriptions import Descriptions
+from ibid_server.types import Skipped
 
 PEERS = 10
 # Below this cosine, a chunk that shares no word with the question is about something else.
@@ -55,6 +57,8 @@ class View:
     complete: bool = True
     notices: tuple[Notice, ...] = ()
     """What it lacks."""
+    unread: Callable[[], Sequence[Skipped]] = list
+    """Gives the files that were skipped and may hold text."""
 
     @property
     def searched(self) -> Mask:

@@ -56,3 +56,25 @@ def test_notes_have_to_hold_most_of_a_long_question(workspace):
     ws = workspace({"leave.md": "# Leave\n\nStaff book holiday leave in the portal, two weeks ahead.\n"})
     assert ask(ws, "How far ahead do staff book holiday leave?").kind == "quoted"
     assert ask(ws, "Is staff parental leave paid at full salary by the insurer?").kind == "abstained"
+
+
+@pytest.mark.parametrize(
+    ("question", "note"),
+    [
+        (
+            "Wann muss ich meinen Reisepass verlängern lassen?",
+            "Der Reisepass läuft im Mai ab; vorher verlängern.",
+        ),
+        ("Quand est-ce que je dois tailler la haie ?", "Tailler la haie en mars."),
+        ("List the notes in this folder that mention the boiler", "The boiler is serviced in May."),
+    ],
+)
+def test_grammar_and_words_for_the_task_are_no_topics(workspace, question, note):
+    assert note in ask(workspace({"a.md": f"{note}\n", "b.md": "Paint the fence.\n"}), question).text
+
+
+def test_an_abstention_names_a_skipped_file_and_does_not_say_that_no_file_has_the_word(workspace):
+    ws = workspace({**SHOP, "Warranty.md": "The dishwasher is covered. " * 100}, max_file_bytes=1000)
+    answer = ask(ws, "When does the dishwasher warranty end?")
+    assert answer.kind == "abstained" and "No file mentions" not in answer.text
+    assert "`Warranty.md` was skipped: larger than 1,000 bytes" in answer.text

@@ -9,8 +9,9 @@ def function(name, filler_lines, last="pass"):
 
 def test_a_long_chunk_is_trimmed_to_the_lines_that_matter(workspace):
     ws = workspace({"a.py": function("run", 18, "retry_forever()")}, evidence_chars=400)
-    [source] = ws.ask("Where is retry_forever?").sources
-    assert "retry_forever()" in source.quote and len(source.quote) <= 400
+    quotes = [source.quote for source in ws.ask("Where is retry_forever?").sources]
+    assert quotes[0].startswith("def run():") and quotes[-1].endswith("retry_forever()")
+    assert sum(map(len, quotes)) <= 400
 
 
 def test_neighbours_become_one_passage_with_the_lines_between(workspace):

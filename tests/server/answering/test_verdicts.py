@@ -4,7 +4,7 @@ FILES = {"config.py": "retry_limit = 5\ntimeout_seconds = 30\n"}
 def test_a_verdict_arrives_before_the_next_sentence_ends(workspace, scripted_ollama):
     scripted_ollama.reply("`retry_limit` is 3. ", "The value ", "of `timeout_seconds` ", "is 30.")
     ws = workspace(FILES, ollama_host=scripted_ollama.host)
-    answer = ws.ask("What is retry_limit?")
+    answer = ws.ask("What does retry_limit control?")
     events = [
         p.checked.claims[0].verdict if p.checked else p.delta for p in ws.progress if p.delta is not None
     ]
@@ -22,9 +22,9 @@ def test_a_saved_answer_is_no_support_for_a_later_one(workspace, scripted_ollama
     assert answer.claims[-1].verdict == "unverified"
 
 
-def test_passages_lead_an_answer_with_nothing_supported(workspace, scripted_ollama):
+def test_the_answer_comes_first_even_if_nothing_in_it_is_supported(workspace, scripted_ollama):
     scripted_ollama.reply("It depends on the phase of the moon.")
-    answer = workspace(FILES, ollama_host=scripted_ollama.host).ask("What is retry_limit?")
-    assert answer.kind == "generated"
-    assert answer.text.index("retry_limit = 5") < answer.text.index("phase of the moon")
-    assert answer.claims[-1].verdict == "unverified"
+    answer = workspace(FILES, ollama_host=scripted_ollama.host).ask("What does retry_limit control?")
+    assert (answer.kind, answer.text) == ("generated", "It depends on the phase of the moon.")
+    assert [claim.verdict for claim in answer.claims] == ["unverified"]
+    assert "retry_limit = 5" in answer.sources[0].quote

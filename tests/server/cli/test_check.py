@@ -12,6 +12,7 @@ from ibid_server.cli import main
 from ibid_server.notes import note_text
 from ibid_server.notes.files import NoteFile
 from ibid_server.notes.links import find_links
+from ibid_server.types import Selection
 
 PAY = "RETRY_LIMIT = 5\n\n\ndef refund(order):\n    return ledger.credit(order.total)\n"
 FILES = {"pay.py": PAY}
@@ -26,7 +27,8 @@ def check(root, *arguments, text=None):
 def note(workspace):
     ws = workspace(FILES)
     file = ws.root / "note.md"
-    file.write_text(note_text("Réfund?", ws.ask("refund", generate=False), file), "utf-8")
+    answer = ws.ask("refund", selection=Selection(ws.root / "pay.py", 1, 5), generate=False)
+    file.write_text(note_text("Réfund?", answer, file), "utf-8")
     ws.engine.close()
     return file
 

@@ -76,7 +76,7 @@ def test_a_request_may_leave_out_what_is_empty(root, editor):
     assert client.request("ibid/search", {"query": "refund", "mode": ""})["hits"][0]["path"] == "pay.py"
     whole = client.request("ibid/note", {"question": "Refund?", "answer": answer})["text"]
     del answer["citations"][0]["quote"]
-    assert answer["claims"][0].pop("citations") == []
+    answer["claims"].append({"text": "", "verdict": "none"})
     answer |= {"sources": None, "notices": None, "traceId": None, "diagram": {}}
     assert client.request("ibid/note", {"question": "Refund?", "answer": answer})["text"] == whole
 

@@ -76,7 +76,7 @@ def test_a_note_on_a_document_and_an_extra_source_stays_true(tmp_path, workspace
     write(vault, {"terms.md": f"Draft.\n\n# Terms\n\n{WARRANTY}\n"})
     ws.engine.update()
     [fixed] = ws.engine.check_note(NoteFile.read(str(file)), file, True).fixed
-    assert "is now at vault:terms.md:3-5" in fixed.message
+    assert "is now at vault:terms.md:5" in fixed.message
 
 
 def test_remote_text_is_read_from_its_store_and_kept_nowhere(tmp_path, workspace, editor, scripted_ollama):

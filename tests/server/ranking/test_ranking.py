@@ -107,6 +107,15 @@ def test_many_notes_do_not_crowd_out_the_code(workspace):
     assert "library/fees.py" in workspace(FILES | notes).paths("how is the late fee computed", limit=3)
 
 
+def test_code_is_seen_among_notes_that_repeat_the_question_word_for_word(workspace):
+    notes = {f"log/{n}.md": f"# Day {n}\n\nHow is the kiln temperature chosen? Open.\n" for n in range(30)}
+    code = {"oven.py": 'def heat(clay):\n    """The kiln temperature."""\n    return 900 + clay.grade\n'}
+    assert (
+        "oven.py"
+        in workspace(notes | code, embedder="minilm").paths("How is the kiln temperature chosen?")[:5]
+    )
+
+
 def test_the_reranker_scores_as_its_published_model_does():
     passages = [
         "Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square kilometers."

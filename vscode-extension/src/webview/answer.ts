@@ -21,10 +21,10 @@ export function showAnswer(target: HTMLElement, turn: Turn): void {
   followPreview();
 }
 
-/** A quoted passage begins with its place, which its chip says too. */
+/** A quoted passage begins with its place, which its chip says too. Its symbol stays. */
 function withoutPlace(claim: Claim): Claim {
   if (!claim.reason?.startsWith("Quoted from")) return claim;
-  return { ...claim, text: claim.text.replace(/^`[^\n]+`\n(?=```)/, "") };
+  return { ...claim, text: claim.text.replace(/^`[^\n]+?`(?: in (`[^\n]+`))?\n(?=```)/, "$1\n") };
 }
 
 function addCopyButton(block: HTMLElement): void {

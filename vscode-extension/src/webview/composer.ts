@@ -17,7 +17,7 @@ export class Composer {
   private readonly action = button({ class: "action" }, () => this.act());
   private readonly model = button({ class: "model", hidden: "" }, () => post({ type: "pickModel" }));
   private readonly deep = button(
-    { class: "deep", title: "Follow calls and search again before answering. Slower." },
+    { class: "deep", title: "Read more, and follow calls, before answering. Slower." },
     () => {
       this.deep.ariaPressed = String(!this.isDeep);
       this.keep();

@@ -6,6 +6,17 @@ import { excerpt } from "./excerpt";
 import { highlight } from "./highlight";
 import { language, spanLabel } from "./span";
 
+/** The passages of one function or section come in a row. The longest stands for them. */
+export function mainPassages(sources: Citation[]): Citation[] {
+  const kept: Citation[] = [];
+  for (const source of sources) {
+    const last = kept.at(-1);
+    if (!source.symbol || last?.uri !== source.uri || last.symbol !== source.symbol) kept.push(source);
+    else if (source.quote.length > last.quote.length) kept[kept.length - 1] = source;
+  }
+  return kept;
+}
+
 export function sourceList(sources: Citation[], question: string): HTMLElement {
   return element("ul", {}, ...sources.map((source) => element("li", {}, sourceCard(source, question))));
 }

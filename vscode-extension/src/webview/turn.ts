@@ -8,7 +8,7 @@ import { element, patch, withCodeSpans } from "./dom";
 import { Fold } from "./fold";
 import { footer } from "./footer";
 import { check, staleness } from "./freshness";
-import { sourceList } from "./sources";
+import { mainPassages, sourceList } from "./sources";
 import { Trace } from "./trace";
 
 /** One question and its answer. Each part redraws alone, so streaming does not take the focus from a source. */
@@ -76,7 +76,8 @@ export class TurnView {
 
   /** They are something to read until there is an answer. */
   private drawFolds(): void {
-    const { question, steps, sources, answer, text } = this.turn;
+    const { question, steps, answer, text } = this.turn;
+    const sources = mainPassages(this.turn.sources);
     const abstained = answer?.kind === "abstained";
     const isWaiting = !text && !answer;
     if (question.mode === "deep" && steps.length > 0)

@@ -2,11 +2,9 @@
 
 import type { Turn } from "../chat/messages";
 
-export function activity({ question, text, sources, wait }: Turn): string {
+export function activity({ text, sources }: Turn): string {
   if (text) return "Writing";
-  if (sources.length === 0) return "Searching";
-  // Deep mode lists its steps above.
-  return question.mode === "deep" && !wait ? "Following leads" : "Reading the sources";
+  return sources.length === 0 ? "Searching" : "Reading the sources";
 }
 
 export function clock({ text, wait, startedAt }: Turn, now: number): string {

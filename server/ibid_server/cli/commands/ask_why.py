@@ -27,7 +27,7 @@ _PLACE = re.compile(r"(.+?)(?::|#L)([0-9]{1,9})(?:[-,]L?([0-9]{1,9})|:[0-9]+)?",
 
 @click.command(cls=FilteredCommand)
 @click.argument("question", nargs=-1)
-@click.option("--deep", is_flag=True, help="Follow the code's calls and search again before answering.")
+@click.option("--deep", is_flag=True, help="Read more, and follow the code's calls, before answering.")
 @click.option("--no-generate", is_flag=True, help="Quote the best passages, and ask no model.")
 @click.option("--fresh", is_flag=True, help="Ask the model even if the answer is in the cache.")
 @click.option("--model", help="The Ollama chat model.")

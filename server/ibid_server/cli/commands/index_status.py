@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from ibid_server.cli.open_engine import current_engine, engine_with_bar
-from ibid_server.cli.terminal import common_options, complain, counted, plain, print_json, print_result
+from ibid_server.cli.terminal import common_options, complain, plain, print_json, print_result
+from ibid_server.markdown import counted
 from ibid_server.types import Status
 
 PATHS_A_REASON = 5

@@ -10,8 +10,9 @@ import click
 from ibid_indexer.share.options import OPTIONS, parse_options
 from ibid_indexer.share.storage import Storage
 from ibid_server.cli.open_engine import engine_with_bar
-from ibid_server.cli.terminal import common_options, counted, print_result, store_option
+from ibid_server.cli.terminal import common_options, print_result, store_option
 from ibid_server.errors import IbidError, UsageError
+from ibid_server.markdown import counted
 
 if TYPE_CHECKING:
     from ibid_server.engine import Published

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from ibid_server.cli.terminal import common_options, counted, print_result
+from ibid_server.cli.terminal import common_options, print_result
 from ibid_server.errors import IbidError
+from ibid_server.markdown import counted
 
 
 @click.command()

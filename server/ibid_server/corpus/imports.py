@@ -1,0 +1,164 @@
+"""What each name that a file imports stands for, and whether a module's name can mean a file."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ibid_indexer.types import File
+from ibid_server.corpus.catalog import Labels, memoized
+from ibid_server.corpus.corpus import Corpus
+
+DEFAULT = "default"
+MOST_HOPS = 5
+_FROM = re.compile(r"^[ \t]*+from (?P<module>[\w.]+) import (?P<names>\([^()]*+\)|.*)", re.MULTILINE)
+_PLAIN = re.compile(
+    r"^[ \t]*+import (?:static )?(?P<module>[\w.]+)(?: as (?P<alias>\w+))?;?[ \t]*+(?:#.*)?$", re.MULTILINE
+)
+_ECMA = re.compile(
+    r"\b(?:(?:im|ex)port(?: type)?|const|let|var) (?P<whole>[\w$]++|\* as [\w$]++)?[, ]*+"
+    r"""(?:\{(?P<names>[^{}]*+)\})?\s*+(?:from |= require\()["'](?P<module>[^"'\n]+)"""
+    r"""(?:["']\)\.(?P<member>[\w$]+))?"""
+)
+_DEFAULT_EXPORT = re.compile(
+    r"^(?:export default|module\.exports =) (?:async )?(?:function\*? |class )?([\w$]+)", re.MULTILINE
+)
+_GO_BLOCK = re.compile(r"^import (?:\([^()]*+\)|.*)", re.MULTILINE)
+_GO = re.compile(r'(?:(?<!\w)(?!import)(?P<alias>\w++) )?"(?P<module>[^"\n]+)"')
+_GO_MODULE = re.compile(r"^module (\S+)", re.MULTILINE)
+_USE = re.compile(
+    r"^[ \t]*+(?:pub\S* )?use (?:function )?(?P<module>(?:\w*+(?:::|\\))*+)"
+    r"(?P<names>\{[^;]{0,2000}\}|\w++(?: as \w+)?);",
+    re.MULTILINE,
+)
+_ITEM = re.compile(r"(?<![\w$])(?P<name>[\w$]++)(?:(?: as |: )(?P<alias>[\w$]++))?\s*+(?=[,)}]|$)")
+_COMMENT = re.compile(r"(?:#|//).*")
+_SEPARATOR = re.compile(r"[./\\:]+")
+_EXTENSION = re.compile(r"\.(?:[cm]?[jt]sx?|vue|svelte)$")
+_OWN_PROJECT = re.compile(r"/|[@~#$]\w*/(?!\w+$)|[@~#]/|\$lib|(?:crate|super|self)\b")
+_FOR_ITS_FOLDER = re.compile(r"__init__\.pyi?|index\.\w+|(?:mod|lib)\.rs")
+_NAMED_BY_FOLDER = ("javascript", "typescript", "tsx", "rust")
+
+
+@dataclass(frozen=True)
+class Import:
+    module: str
+    """As it is written. A relative one is a path from the workspace's root, and starts with a slash."""
+    name: str = ""
+    """The name that it has there; empty for the module itself."""
+
+
+def _module_path(file: File) -> str:
+    folder, name = posixpath.split(f"/{file.path}")
+    stem = posixpath.splitext(name)[0]
+    return folder if _FOR_ITS_FOLDER.fullmatch(name) else posixpath.join(folder, stem)
+
+
+def module_name(file: File) -> str:
+    return posixpath.basename(_module_path(file))
+
+
+_MODULES = Labels(lambda file: [module_name(file)])
+
+
+@memoized
+def imports_of(corpus: Corpus, number: int) -> dict[str, Import]:
+    """By the name that each has in the file. What it exports as its default is under `DEFAULT`."""
+    file, text = corpus.snapshot.files[number], "\n".join(corpus.snapshot.lines(number))
+    if file.language == "go":
+        return dict(_go_imports(text))
+    found = {local: Import(_from_root(module, file), name) for local, module, name in _imports(text)}
+    if exported := _DEFAULT_EXPORT.search(text):
+        found[DEFAULT] = found.get(exported[1], Import(_module_path(file), exported[1]))
+    return found
+
+
+@memoized
+def origin(corpus: Corpus, number: int, local: str) -> Import | None:
+    """What an imported name stands for, behind the modules that pass it on."""
+    found = imports_of(corpus, number).get(local)
+    for _ in range(MOST_HOPS):
+        if found is None or not (further := _passed_on(corpus, found)):
+            break
+        found = further
+    return found
+
+
+def is_module_of(corpus: Corpus, module: str, file: File) -> bool:
+    if file.language == "go":
+        return _is_go_package(corpus, module, file)
+    if module.startswith("/"):
+        return module == _module_path(file)
+    parts, own = _SEPARATOR.split(module), _module_path(file).split("/")
+    # Python spells the whole path out, so `a.text` is not `b/text.py`.
+    compared = min(len(parts), len(own) - 1, 2) if file.language == "python" else 1
+    return parts[-compared:] == own[-compared:] and may_hold(corpus, module, file)
+
+
+def may_hold(corpus: Corpus, module: str, file: File) -> bool:
+    """Whether the module is of the file's project, and so may pass its names on."""
+    if file.language == "go":
+        return is_module_of(corpus, module, file)
+    if _OWN_PROJECT.match(module):
+        return True
+    first = _SEPARATOR.split(module.lstrip("@\\"))[0].lower().replace("-", "_")
+    parts = [file.root.name, *file.path.split("/")]
+    names = [part.partition(".")[0].lower().replace("-", "_") for part in parts]
+    if file.language != "python":
+        return first in names or file.language not in _NAMED_BY_FOLDER
+    # `json` cannot mean `flask/json/`, which is inside another package.
+    outer = ("/".join([*parts[1:place], "__init__.py"]) for place, name in enumerate(names) if name == first)
+    return first == names[0] or any(corpus.snapshot.find_file(file.root, path) is None for path in outer)
+
+
+def _passed_on(corpus: Corpus, imported: Import) -> Import | None:
+    last = posixpath.basename(imported.module)
+    for number in _MODULES.numbers(corpus.snapshot, last if "/" in imported.module else last.split(".")[-1]):
+        if is_module_of(corpus, imported.module, corpus.snapshot.files[number]) and (
+            further := imports_of(corpus, number).get(imported.name or DEFAULT)
+        ):
+            return further
+    return None
+
+
+def _is_go_package(corpus: Corpus, module: str, file: File) -> bool:
+    folder = posixpath.dirname(file.path)
+    for number in corpus.files_named("go.mod"):
+        home = corpus.snapshot.files[number].path.removesuffix("go.mod")
+        declared = _GO_MODULE.search(corpus.snapshot.text(corpus.snapshot.rows_of_file(number).start))
+        if declared and file.path.startswith(home) and module.startswith(declared[1]):
+            inside = f"{folder}/".removeprefix(home)
+            return module == f"{declared[1]}/{inside}".rstrip("/")
+    return module.endswith(f"/{folder or file.root.name}")
+
+
+def _from_root(module: str, file: File) -> str:
+    if file.language == "python" and (dots := len(module) - len(module.lstrip("."))):
+        module = "./" + "../" * (dots - 1) + module[dots:].replace(".", "/")
+    module = _EXTENSION.sub("", module) if "/" in module else module.rstrip(":\\")
+    if not module.startswith("."):
+        return module
+    path = posixpath.normpath(posixpath.join("/", posixpath.dirname(file.path), module))
+    return path.removesuffix("/index") or "/"
+
+
+def _go_imports(text: str) -> Iterator[tuple[str, Import]]:
+    for block in _GO_BLOCK.findall(text):
+        for found in _GO.finditer(block):
+            usual = re.sub(r"[/.]v\d+$", "", found["module"]).rpartition("/")[2]
+            yield found["alias"] or usual, Import(found["module"])
+
+
+def _imports(text: str) -> Iterator[tuple[str, str, str]]:
+    """The name in the file, the module, and the name in the module."""
+    for found in _PLAIN.finditer(text):
+        package, _, last = found["module"].rpartition(".")
+        yield found["alias"] or last, found["module"], ""
+        if package and not found["alias"] and not found[0].endswith(";"):
+            yield package.partition(".")[0], package.partition(".")[0], ""
+    for pattern in (_FROM, _ECMA, _USE):
+        for found in pattern.finditer(text):
+            if whole := found.groupdict().get("whole"):
+                yield whole.rpartition(" ")[2], found["module"], found["member"] or ""
+            for item in _ITEM.finditer(_COMMENT.sub("", found["names"] or "")):
+                yield item["alias"] or item["name"], found["module"], item["name"]

@@ -1,0 +1,190 @@
+"""Who calls, raises, reads, writes or uses something."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+
+import numpy as np
+
+from ibid_server.corpus import graph
+from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.roles import PROSE_ROLES, Role
+from ibid_server.corpus.symbols import MOST_DEFINITIONS, Symbol, symbols_named
+from ibid_server.corpus.uses import MOST_USES, Usage, Use, files_reaching, first_uses
+from ibid_server.evidence.exact.facts import Fact, Item, defining, definitions_of, listed
+from ibid_server.markdown import code_span, counted
+from ibid_server.query.parsing import Name
+from ibid_server.query.words import is_code_shaped
+from ibid_server.ranking.search import View
+
+MOST_FILES_READ = 250
+MOST_NAMESAKES = 6
+_VERBS = {Usage.CALL: "called", Usage.RAISE: "raised", Usage.WRITE: "written", Usage.READ: "read"}
+_PASSED, _MADE, _BY_NAME = "not called here", "not raised here", "by name alone"
+
+
+class Among(Enum):
+    MAIN_CODE = auto()
+    """Or all code, if the main code has none."""
+    TESTS = auto()
+    ALL = auto()
+
+
+def users(view: View, name: Name, usage: Usage | None, among: Among) -> Iterator[Fact]:
+    """One fact for each definition of the name. A `usage` of None stands for any."""
+    corpus, definitions = view.corpus, definitions_of(view.corpus, name)
+    if name.qualifier and not definitions and symbols_named(corpus, name.qualifier):
+        return  # It is inherited or made at run time, so its uses are not spelled with its owner.
+    if len(definitions) >= MOST_DEFINITIONS:
+        return
+    numbers = _files(view, name, among)
+    every = first_uses(corpus, numbers[:MOST_FILES_READ], name.text)
+    fitting = [use for use in every if _does(use, usage, definitions)]
+    uses = [use for use in fitting if _may_mean(corpus, use, name, definitions)]
+    caveats = []
+    if others := _lines(use for use in fitting if use.target is None) - _lines(uses):
+        lines = counted(len(others), "line")
+        caveats.append(f"Left out: {lines} where the name seems to mean something else.")
+    main = [use for use in uses if _role(corpus, use.statement.file.number) == Role.CODE]
+    if among is Among.MAIN_CODE and main and (rest := _lines(uses) - _lines(main)):
+        uses = main
+        caveats.append(f"Tests, examples and data have {len(rest):,} more.")
+    if len(every) == MOST_USES:
+        caveats.append(f"Only the first {MOST_USES:,} places that name it were read.")
+    elif len(numbers) > MOST_FILES_READ:
+        caveats.append(f"Only {MOST_FILES_READ} of the {len(numbers):,} files that name it were read.")
+    are_functions = all(map(graph.is_function, definitions))
+    if uses:
+        yield from _facts(name, usage, definitions, uses, caveats)
+    elif definitions and (usage is None or (usage is Usage.CALL and are_functions)):
+        what, where = "call" if usage else "use", "tests" if among is Among.TESTS else "code"
+        yield Fact(
+            f"No {what} of {code_span(_written(name))} was found in the {where} searched.",
+            [defining(corpus, one) for one in definitions[:MOST_NAMESAKES]],
+            [*caveats, "It may be reached implicitly, by a computed name, or from outside."],
+        )
+
+
+def _files(view: View, name: Name, among: Among) -> list[int]:
+    """Those of the main code first."""
+    roles = view.corpus.roles
+    numbers = files_reaching(view.corpus, name.text, view.searched & ~np.isin(roles, PROSE_ROLES))
+    if among is Among.TESTS:
+        return [number for number in numbers if _role(view.corpus, number) == Role.TEST]
+    return sorted(numbers, key=lambda number: _role(view.corpus, number))
+
+
+def _facts(
+    name: Name, usage: Usage | None, definitions: list[Symbol], uses: list[Use], caveats: list[str]
+) -> Iterator[Fact]:
+    titles = dict.fromkeys(_title(one, definitions) for one in definitions)
+    unsure = next(iter(titles)) if len(titles) == 1 else code_span(_written(name))
+    by_title: defaultdict[str, dict[tuple[int, int], Item]] = defaultdict(dict)
+    # Of two uses on a line, the one that is surely what was asked for stays.
+    for use in sorted(uses, key=lambda use: bool(_remark(use, usage, definitions))):
+        target = _known_target(use, definitions)
+        item = Item(_place(use), use.statement, _remark(use, usage, definitions), use.line)
+        title = _title(target, definitions) if target else unsure
+        by_title[title].setdefault((use.statement.file.number, use.line), item)
+    unused = [title for title in titles if title not in by_title]
+    if unused and len(titles) > 1 and len(unused) <= MOST_NAMESAKES:
+        caveats = [f"None is known to mean {' or '.join(unused)}.", *caveats]
+    for title, found in by_title.items():
+        items = sorted(found.values(), key=lambda item: (item.statement.file.file.path, item.line))
+        yield Fact(f"{title} {_where(_VERBS[usage] if usage else 'used', items)}.", items, caveats)
+
+
+def _does(use: Use, usage: Usage | None, definitions: list[Symbol]) -> bool:
+    if usage is None:
+        return Usage.DEFINE not in use.usage
+    if usage is Usage.RAISE:
+        # An error that is made in one line may be raised in another.
+        return bool(use.usage & (Usage.RAISE | Usage.CALL)) and not any(map(graph.is_function, definitions))
+    if usage is Usage.CALL and Usage.READ in use.usage:
+        # A function that is passed by its name is called by whatever takes it.
+        return any(map(graph.is_function, definitions))
+    return usage in use.usage
+
+
+def _may_mean(corpus: Corpus, use: Use, name: Name, definitions: list[Symbol]) -> bool:
+    if not definitions:
+        return not name.qualifier or use.receiver == name.qualifier
+    if Usage.STRING in use.usage and is_code_shaped(name.text):
+        return True
+    if use.usage & (Usage.LABEL | Usage.STRING):
+        return any(graph.is_member(one) and not graph.is_function(one) for one in definitions)
+    if not use.is_certain or _known_target(use, definitions):
+        return True
+    if use.target is None or Usage.DEFINE in use.usage:
+        return False
+    return any(_may_dispatch(corpus, use.target, one) for one in definitions)
+
+
+def _may_dispatch(corpus: Corpus, called: Symbol, method: Symbol) -> bool:
+    """Whether a call of one method can run the other, or is a call of what overrides it."""
+    if not (called.definition.scope and method.definition.scope):
+        return False
+    one, other = called.definition.scope[-1], method.definition.scope[-1]
+    # These two do not name a type's interfaces where they define it.
+    if method.file.language in ("go", "rust") and (
+        _is_interface(corpus, one) or _is_interface(corpus, other)
+    ):
+        return True
+    return one in graph.lineage(corpus, other)[1:] or other in graph.lineage(corpus, one)[1:]
+
+
+def _is_interface(corpus: Corpus, name: str) -> bool:
+    return any(one.definition.kind in ("interface", "trait") for one in symbols_named(corpus, name))
+
+
+def _known_target(use: Use, definitions: list[Symbol]) -> Symbol | None:
+    return next((one for one in definitions if use.is_certain and graph.is_same(use.target, one)), None)
+
+
+def _remark(use: Use, usage: Usage | None, definitions: list[Symbol]) -> str:
+    if definitions and not _known_target(use, definitions):
+        return _BY_NAME
+    if usage and usage not in use.usage:
+        return _PASSED if usage is Usage.CALL else _MADE
+    return ""
+
+
+def _where(verb: str, items: list[Item]) -> str:
+    """It claims of each place no more than is known."""
+    manners = {
+        "": f"is {verb}",
+        _PASSED: "is passed or named",
+        _MADE: "is made",
+        _BY_NAME: f"may be {verb}, going by the name alone,",
+    }
+    clauses = []
+    for remark, manner in manners.items():
+        if places := [item.name for item in items if item.remark == remark]:
+            clauses.append(f"{manner} in {listed(places, 20)}")
+    return "; it ".join(clauses)
+
+
+def _title(symbol: Symbol, definitions: list[Symbol]) -> str:
+    """With its file, where the name alone could mean another."""
+    twins = [one for one in definitions if one.qualified_name == symbol.qualified_name]
+    if all(graph.is_same(one, symbol) for one in twins):
+        return code_span(symbol.qualified_name)
+    first = next(one for one in twins if graph.is_same(one, symbol))
+    return f"{code_span(symbol.qualified_name)} of {code_span(first.file.path)}"
+
+
+def _place(use: Use) -> str:
+    function = use.statement.function
+    return (function and function.symbol) or use.statement.file.file.path
+
+
+def _lines(uses: Iterable[Use]) -> set[tuple[int, int]]:
+    return {(use.statement.file.number, use.line) for use in uses}
+
+
+def _role(corpus: Corpus, number: int) -> int:
+    return int(corpus.roles[corpus.snapshot.file_starts[number]])
+
+
+def _written(name: Name) -> str:
+    return ".".join(filter(None, [name.qualifier, name.text]))
