@@ -11,6 +11,8 @@ IndexState = Literal["indexing", "embedding", "ready", "error"]
 AskMode = Literal["quick", "deep"]
 Verdict = Literal["supported", "unverified", "contradicted", "none"]
 SHORT_HASH = 7
+FROM_THE_INDEX = "Read from the indexed lines, without a model."
+"""The reason of each claim of an exact answer."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -38,6 +38,7 @@ def test_a_published_repository_is_searched_and_cited_with_its_commit(user, stor
     ann.ibid("source", "add", "team", store, "-o", "timeout=200")
     hit = ann.engine.search("reimburse a customer").hits[0]
     assert (hit.source, hit.path, hit.commit, hit.symbol) == ("team", "billing/pay.py", head, "refund")
+    assert "Of a remote source, only the files" in ann.ask("Who calls `refund`?", generate=False).text
     assert hit.text == remote_text(ann, hit.path) == BILLING["pay.py"].rstrip()
     assert ann.paths("greet")[0] == "mine.py"
     assert ann.paths("refund invoices lang:markdown") == ["billing/README.md"]

@@ -1,6 +1,6 @@
 """Reads an exact answer: its sentences, the places of its items, and what it says that it left out."""
 
-from ibid_server.answering.quoting import FROM_THE_INDEX
+from ibid_server.types import FROM_THE_INDEX
 
 
 def _stated(ws, question):

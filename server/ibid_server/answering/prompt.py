@@ -55,7 +55,7 @@ CHARS_A_TOKEN = 3.3
 LEAST_EVIDENCE_CHARS, USUAL_EVIDENCE_CHARS, MOST_EVIDENCE_CHARS = 1800, 2600, 14_000
 EVIDENCE_CHARS_WITHOUT_A_MODEL = 4900
 DEEP_FACTOR = 2.5
-# The rest is for the conversation, the headings and the answer.
+# The rest is for the headings and the answer.
 SHARE_OF_CONTEXT = 0.6
 # A saved note's anchors cost a hundred tokens each, and a model copies documentation roles into its answer.
 _CLUTTER = re.compile(r' "ibid:[^"\s]+"|(?<!\w):(?:\w+:)+(?=`)')
@@ -66,11 +66,14 @@ def shape_of(query: Query) -> Shape:
     return next(shape for shape in SHAPES if shape.intent in query.intent)
 
 
-def evidence_budget(settings: Settings, reading_speed: float | None, factor: float = 1) -> int:
+def evidence_budget(
+    settings: Settings, reading_speed: float | None, factor: float = 1, beside: Sequence[Message] = ()
+) -> int:
     """In characters: what this machine reads in a bearable time, as far as the context has room."""
     readable = reading_speed * READING_SECONDS * CHARS_A_TOKEN if reading_speed else USUAL_EVIDENCE_CHARS
     wanted = min(max(readable, LEAST_EVIDENCE_CHARS) * factor, MOST_EVIDENCE_CHARS)
-    return int(min(wanted, settings.context_tokens * SHARE_OF_CONTEXT * CHARS_A_TOKEN))
+    free = settings.context_tokens * CHARS_A_TOKEN - sum(len(message["content"]) for message in beside)
+    return max(int(min(wanted, free * SHARE_OF_CONTEXT)), 1)
 
 
 def reading_seconds(prompt: Sequence[Message], reading_speed: float | None) -> float | None:

@@ -11,14 +11,13 @@ from ibid_server.evidence.gathering import Evidence
 from ibid_server.evidence.packing import excerpts, pack, with_gaps
 from ibid_server.markdown import code_span, escaped, fenced
 from ibid_server.query.intent import Intent
-from ibid_server.types import Citation, Claim
+from ibid_server.types import FROM_THE_INDEX, Citation, Claim
 
 ANSWER_CHARS, LONG_ANSWER_CHARS = 600, 1200
 MOST_REASONS = 5
 MOST_CITED_BY_A_SENTENCE = 6
 ITEM_CHARS = 160
 _NEEDING_ROOM = Intent.FLOW | Intent.HOW_TO | Intent.OVERVIEW | Intent.RECENT_CHANGES
-FROM_THE_INDEX = "Read from the indexed lines, without a model."
 
 
 def remark(text: str) -> Claim:

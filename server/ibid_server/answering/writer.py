@@ -106,7 +106,8 @@ class Writer:
         if model is None and self._connecting.done():
             return int(prompt.EVIDENCE_CHARS_WITHOUT_A_MODEL * depth)
         factor = depth * prompt.shape_of(found.query).evidence_factor
-        return prompt.evidence_budget(self.settings, model.reading_speed if model else None, factor)
+        beside = prompt.messages(found, self._context.history, [])
+        return prompt.evidence_budget(self.settings, model.reading_speed if model else None, factor, beside)
 
     def _gather(self, found: Shortlist, budget: int) -> Evidence:
         if self._cache and not self._question.fresh and (earlier := self._cache.get()):

@@ -5,20 +5,23 @@ In prose, a statement is a paragraph, an item of a list or a row of a table, und
 
 import re
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 from ibid_indexer.terms import terms
 from ibid_indexer.types import FUNCTION_KINDS, Definition, File
-from ibid_server.corpus.catalog import memoized
+from ibid_server.corpus.catalog import remembered
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.lexing import HIDDEN, code_lines, running_lines
 from ibid_server.corpus.roles import is_prose
 
 MOST_LINES = 12
 """A longer statement, such as a large table, is a block whose entries are statements."""
+FILES_KEPT = 200
 MOST_COMMENT_LINES = 6
 LONGEST_LINE = 2000
 _OPENS_A_VALUE = re.compile(r"(?:[=(,:\[]|\breturn|\bdefault) ?\{$|[\w\]]\{$")
@@ -286,11 +289,19 @@ def _starts_afresh(line: str) -> bool:
     return bool(_ITEM.match(line) or _HEADING.match(line) or line.lstrip().startswith(_FENCES))
 
 
-@memoized
+@remembered
+def _read_files(_: Corpus) -> tuple[WeakValueDictionary[int, FileStatements], deque[FileStatements]]:
+    """A file's statements stay the same objects while any is in use, and only the latest are held longer."""
+    return WeakValueDictionary(), deque(maxlen=FILES_KEPT)
+
+
 def statements_of(corpus: Corpus, number: int) -> FileStatements:
-    snapshot = corpus.snapshot
-    definitions = [one for row in snapshot.rows_of_file(number) for one in snapshot.definitions(row)]
-    return FileStatements(snapshot.files[number], number, snapshot.lines(number), definitions)
+    snapshot, (in_use, latest) = corpus.snapshot, _read_files(corpus)
+    if (file := in_use.get(number)) is None:
+        definitions = [one for row in snapshot.rows_of_file(number) for one in snapshot.definitions(row)]
+        file = FileStatements(snapshot.files[number], number, snapshot.lines(number), definitions)
+        latest.append(file := in_use.setdefault(number, file))
+    return file
 
 
 def statements_in(corpus: Corpus, row: int) -> list[Statement]:

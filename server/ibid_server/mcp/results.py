@@ -4,7 +4,7 @@ from typing import Literal, NotRequired, TypeVar, cast
 
 from typing_extensions import TypedDict
 
-from ibid_server.types import Answer, Checked, Found, Span
+from ibid_server.types import FROM_THE_INDEX, Answer, Checked, Found, Span
 from ibid_server.wire import to_wire
 
 Shape = TypeVar("Shape")
@@ -63,12 +63,13 @@ def verdicts(checked: Checked) -> Verdicts:
 
 
 def reply(answer: Answer) -> Reply:
-    """Passages stand once, in `citations`, and never in the text as well."""
-    written = answer.claims[answer.leading_claims :] if answer.kind == "generated" else []
-    cited = answer.sources if answer.kind == "abstained" else answer.citations
-    texts = {"generated": "".join(claim.text for claim in written), "abstained": answer.text}
-    text = texts.get(answer.kind, "No model wrote an answer. The citations match the question best.")
-    found = verdicts(Checked(claims=written, citations=cited))
+    """Quoted passages stand once, in `citations`, and never in the text as well."""
+    is_worded = answer.kind == "generated" or any(claim.reason == FROM_THE_INDEX for claim in answer.claims)
+    is_quoted = answer.kind == "quoted" and not is_worded
+    text = (
+        "No model wrote an answer. The citations are the evidence, best first." if is_quoted else answer.text
+    )
+    found = verdicts(answer if is_worded else Checked(claims=[], citations=answer.sources))
     return _cut(Reply, answer, text=text.strip(), notices=answer.notices or None, **found)
 
 

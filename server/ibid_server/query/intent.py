@@ -68,7 +68,9 @@ _WORDINGS = {
     Intent.FLOW: (
         r"\b(what happens|(work|data|control)? ?flows?|life ?cycle|call (chain|graph|path|stack|tree)"
         r"|pipeline|step by step|(which|what)( are the)? steps|walk (me )?through|end to end"
-        r"|diagram|(what|which|in|the) (order|sequence)|(does|do) \S+ (call|invoke)"
+        r"|diagram|in (what|which) (order|sequence)"
+        r"|what order (do|does|are)|in order(?=[,?.]|$)|the (order|sequence) in which"
+        r"|(does|do) \S+ (call|invoke)"
         r"|(path|way|route|get|gets|go|goes) from\b.+\bto)\b"
         r"|^\W*trace\b|\bhow\b.+\b(reach(es)?|ends? up|travels?|propagate[sd]?|dispatched|routed|processed)\b"
     ),

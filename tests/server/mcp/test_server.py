@@ -45,6 +45,9 @@ def test_an_agent_searches_asks_checks_and_sees_its_own_edits(tmp_path, scripted
             "supported",
         )
         assert (await call("ask", question="What does refund return?", generate=False))["citations"]
+        callers = await call("ask", question="Who calls `refund`?", deep=True)
+        assert "in `test_refund`." in callers["text"] and callers["claims"][0]["verdict"] == "supported"
+        assert (await call("ask", question="What does refund do?", deep=True, generate=False))["citations"]
 
         assert (await call("check", text="`RETRIES` is 5."))["claims"][0]["verdict"] == "contradicted"
         write(root, {"pay.py": "RETRIES = 5\n"})

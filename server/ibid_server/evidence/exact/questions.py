@@ -157,6 +157,9 @@ def exact_answer(view: View, query: Query) -> Exact | None:
         # A skipped file that is neither code nor a note changes no such answer.
         unread = [one.path for one in view.unread() if language_of(one.path) in (*GRAMMARS, "markdown")]
         caveats = [f"The index skipped {listed(unread, 3)}."] if unread else []
+        if any(part.segment.files[0].remote for part in view.corpus.snapshot.parts if len(part.segment)):
+            caveats.append("Of a remote source, only the files that best match the question were read.")
+        caveats += [] if view.complete else ["Not everything is indexed yet."]
         exact.facts[-1] = replace(exact.facts[-1], caveats=[*exact.facts[-1].caveats, *caveats])
     return exact
 
