@@ -5,6 +5,7 @@ Settings(ollama_host=scripted_ollama.host)
 """
 
 import json
+import math
 import select
 import threading
 from collections.abc import Callable, Iterator
@@ -35,6 +36,13 @@ TOO_LONG = Refusal("the input length exceeds the context length", 400)
 
 def done(reason: str = "stop", **figures: int) -> dict:
     return {"message": {"role": "assistant", "content": ""}, "done": True, "done_reason": reason, **figures}
+
+
+def chances(**words: float) -> dict:
+    """A step for `next_word_chances`: `reply(chances(Yes=0.9, No=0.1))`."""
+    likeliest = [{"token": word, "logprob": math.log(chance)} for word, chance in words.items()]
+    first = {**likeliest[0], "top_logprobs": likeliest}
+    return {"message": {"content": first["token"]}, "done": False, "logprobs": [first]}
 
 
 class ScriptedOllama(ThreadingHTTPServer):

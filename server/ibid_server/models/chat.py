@@ -1,6 +1,7 @@
 """Streams a chat model's reply, with its special tokens kept out of the text both ways."""
 
 import asyncio
+import math
 import re
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
@@ -15,6 +16,7 @@ from ibid_server.models.server_choice import find_server
 
 # An answer copies names from its evidence, and each penalty steers a model away from what it has read.
 SAMPLING = {"temperature": 0.1, "repeat_penalty": 1.0, "presence_penalty": 0.0, "frequency_penalty": 0.0}
+LIKELIEST_WORDS = 10
 _TOO_LONG = re.compile(r"(exceeds|longer than).*context|prompt too long", re.IGNORECASE)
 _TOKEN_NAMES = (
     r"s|bos|eos|pad|unk|think|SYS|tool_call|tool_response|(?:start|end)_of_\w+|(?:start|end)_function_\w+"
@@ -67,7 +69,9 @@ class ChatModel:
         """
         self.cut_short = False
         thoughts = ThoughtFilter()
-        async with aclosing(self._events(messages, max_tokens, schema)) as events:
+        async with aclosing(
+            self._events(messages, max_tokens, **({"format": schema} if schema else {}))
+        ) as events:
             async for event in events:
                 self.cut_short = event.get("done_reason") == "length"
                 if text := thoughts.feed((event.get("message") or {}).get("content") or ""):
@@ -75,17 +79,30 @@ class ChatModel:
         if rest := thoughts.finish():
             yield rest
 
+    async def next_word_chances(self, messages: Sequence[Message]) -> dict[str, float] | None:
+        """The probabilities of the reply's likeliest first tokens, whatever the temperature.
+
+        Tokens are as the model spells them, so `Yes`, `yes` and ` Yes` are three.
+        None if the server gives none.
+        """
+        asked = self._events(messages, 1, logprobs=True, top_logprobs=LIKELIEST_WORDS)
+        tokens = [token async for event in asked for token in event.get("logprobs") or ()]
+        chances: dict[str, float] = {}
+        for word in (tokens[0].get("top_logprobs") or ()) if tokens else ():
+            chances[word["token"]] = chances.get(word["token"], 0) + math.exp(word["logprob"])
+        return chances or None
+
     async def warm(self, messages: Sequence[Message]) -> None:
         """Loads the model and has it read `messages`, so that a prompt that starts alike is quicker."""
         async for _ in self._events(messages, 1):
             pass
 
     async def _events(
-        self, messages: Sequence[Message], max_tokens: int, schema: Json | None = None
+        self, messages: Sequence[Message], max_tokens: int, **fields: object
     ) -> AsyncGenerator[Json, None]:
         prompt = "".join(message["role"] + message["content"] for message in messages)
         fresh_share = await asyncio.to_thread(self._speedometer.begin, prompt)
-        request = self._request(messages, max_tokens, schema)
+        request = self._request(messages, max_tokens) | fields
         try:
             async with aclosing(self._server.chat(request)) as events:
                 async for event in events:
@@ -97,7 +114,7 @@ class ChatModel:
             raise self._explained(error) from error
         raise self._server.broke_off()
 
-    def _request(self, messages: Sequence[Message], max_tokens: int, schema: Json | None) -> Json:
+    def _request(self, messages: Sequence[Message], max_tokens: int) -> Json:
         return {
             "model": self.name,
             "messages": [{"role": m["role"], "content": neutralised(m["content"])} for m in messages],
@@ -106,7 +123,6 @@ class ChatModel:
             "truncate": False,
             "shift": False,
             "options": {"num_ctx": self.context_tokens, "num_predict": max_tokens, **SAMPLING},
-            **({"format": schema} if schema else {}),
         }
 
     def _time(self, last_event: Json, fresh_share: float) -> None:

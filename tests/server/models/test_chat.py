@@ -1,12 +1,13 @@
 import asyncio
 import json
 
+import httpx
 import pytest
-from support.scripted_ollama import DIE, END, HANG, TOO_LONG, Refusal, done
+from support.scripted_ollama import DIE, END, HANG, TOO_LONG, Refusal, chances, done
 
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError, PromptTooLongError
-from ibid_server.models.chat import ChatModel
+from ibid_server.models.chat import SAMPLING, ChatModel
 
 SCHEMA = {"type": "object", "properties": {"line": {"enum": [3, 7]}}, "required": ["line"]}
 
@@ -75,6 +76,24 @@ def test_a_real_model_keeps_to_a_schema(ollama):
     assert json.loads(text) in ({"line": 3}, {"line": 7})
 
 
+def test_a_real_models_chances_do_not_depend_on_the_temperature(ollama, monkeypatch):
+    question = user("Is the sky blue? Answer yes or no.")
+    cold = asyncio.run(connect(ollama).next_word_chances(question))
+    monkeypatch.setitem(SAMPLING, "temperature", 1.5)
+    monkeypatch.setitem(SAMPLING, "top_k", 1)
+    assert asyncio.run(connect(ollama).next_word_chances(question)) == pytest.approx(cold, abs=0.02)
+    assert (len(cold), "Yes" in cold) == (10, True)
+    assert 0.3 < sum(cold.values()) < 1
+
+
+def test_chances_take_one_token_and_are_none_where_the_server_gives_none(scripted_ollama):
+    scripted_ollama.reply(chances(Yes=0.75, No=0.2))
+    model = connect(scripted_ollama)
+    assert asyncio.run(model.next_word_chances(user("So?"))) == pytest.approx({"Yes": 0.75, "No": 0.2})
+    assert asyncio.run(model.next_word_chances(user("So?"))) is None
+    assert scripted_ollama.sent()[0]["options"]["num_predict"] == 1
+
+
 def test_thoughts_are_not_streamed(scripted_ollama):
     scripted_ollama.reply({"message": {"thinking": "So."}}, "<th", "ink>Hmm.</", "think>\n", "Yes.")
     assert reply(connect(scripted_ollama)) == "Yes."
@@ -110,7 +129,7 @@ def test_a_prompt_that_does_not_fit_has_its_own_error(scripted_ollama):
 
 
 def test_a_silent_server_times_out(scripted_ollama, monkeypatch):
-    monkeypatch.setattr("ibid_server.models.api.PATIENT", 0.05)
+    monkeypatch.setattr("ibid_server.models.api.PATIENT", httpx.Timeout(60, read=0.05))
     scripted_ollama.reply(HANG)
     with pytest.raises(ModelError, match="did not reply in time"):
         reply(connect(scripted_ollama))
