@@ -1,5 +1,6 @@
 """The versions of Ollama and the chat models that setup offers, and which model suits this machine."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,8 +13,10 @@ FIRST_UNSUPPORTED_VERSION = "0.34"
 """It refuses to quantise an imported GGUF file, as the fallback model needs."""
 SUPPORTED_VERSIONS = f"{OLDEST_VERSION} or later, before {FIRST_UNSUPPORTED_VERSION}"
 DEFAULT_MODEL = "qwen3.5:4b"
-FALLBACK_REPO = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-FALLBACK_MODEL = "ibid-smollm2-1.7b-instruct"
+FALLBACK_REPOS = {
+    "ibid-smollm3-3b": "HuggingFaceTB/SmolLM3-3B",
+    "ibid-smollm2-1.7b-instruct": "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+}
 GB = 1_000_000_000
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
@@ -29,19 +32,32 @@ class Offer:
 
 
 # The memory figures lie below the usual sizes, of which a system reports a little less.
-OFFERS = (
+_PULLED = (
     Offer("qwen3.5:9b", 6_600_000_000, 22 * GB, "The largest. Slow without a GPU."),
     Offer(DEFAULT_MODEL, 3_400_000_000, 11 * GB, "The usual choice."),
     Offer("qwen3.5:2b", 2_700_000_000, 7 * GB, "Smaller and quicker."),
     Offer("qwen3.5:0.8b", 1_000_000_000, 3 * GB, "For a machine with little memory."),
-    Offer(FALLBACK_MODEL, 3_400_000_000, 7 * GB, "From Hugging Face, for when Ollama's library is blocked."),
 )
+FALLBACKS = (
+    Offer(
+        "ibid-smollm3-3b", 6_200_000_000, 7 * GB, "From Hugging Face, for when Ollama's library is blocked."
+    ),
+    Offer("ibid-smollm2-1.7b-instruct", 3_400_000_000, 5 * GB, "From Hugging Face too. Smaller and quicker."),
+)
+OFFERS = (*_PULLED, *FALLBACKS)
 
 
 def suited_model() -> str:
     """Never the largest: reading the prompt is most of the wait, and memory does not speed that up."""
-    _, *pulled, _ = OFFERS
-    return next((offer for offer in pulled if offer.memory_bytes <= machine_memory()), pulled[-1]).name
+    return _first_that_fits(_PULLED[1:])
+
+
+def suited_fallback() -> str:
+    return _first_that_fits(FALLBACKS)
+
+
+def _first_that_fits(offers: Sequence[Offer]) -> str:
+    return next((offer for offer in offers if offer.memory_bytes <= machine_memory()), offers[-1]).name
 
 
 def machine_memory() -> int:

@@ -5,10 +5,11 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import hf_hub_download, snapshot_download
+from huggingface_hub import hf_hub_download, model_info
 from tqdm.asyncio import tqdm
 
 from ibid_server.errors import ModelError
@@ -80,9 +81,11 @@ class Repository:
 
 def find_repository(name: str) -> Repository:
     """Asks for the files' sizes, and downloads none."""
+    # File by file, because a mirror may lack the listing that `snapshot_download` asks for.
     with _explained(name):
-        found = snapshot_download(name, allow_patterns=_FILES, dry_run=True, tqdm_class=_Quiet)
-    files = found if isinstance(found, list) else []
+        names = [file.rfilename for file in model_info(name).siblings or ()]
+        wanted = [file for file in names if any(fnmatchcase(file, pattern) for pattern in _FILES)]
+        files = [hf_hub_download(name, file, dry_run=True) for file in wanted]
     if not any(file.filename.endswith(".safetensors") for file in files):
         raise ModelError(f"{name} has no safetensors weights for Ollama to import. Name another repository.")
     return Repository(
@@ -99,11 +102,6 @@ def is_imported(server: Server, repo: str) -> bool:
         return False
     info = server.request("POST", "/api/show", {"model": imported_name(repo)}).get("model_info") or {}
     return not (repo.lower().startswith(_SMOLLM2) and info.get("tokenizer.ggml.pre") == "default")
-
-
-class _Quiet(tqdm):  # type: ignore[type-arg]
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **{**options, "disable": True})
 
 
 def _upload_converted(server: Server, paths: dict[str, Path], progress: Progress) -> dict[str, str]:

@@ -7,7 +7,14 @@ from ibid_server.config import Settings
 from ibid_server.errors import ModelError, Notice
 from ibid_server.folders import config_file
 from ibid_server.models.api import Json, Server, one_line
-from ibid_server.models.catalogue import DEFAULT_MODEL, OFFERS, Offer, suited_model
+from ibid_server.models.catalogue import (
+    DEFAULT_MODEL,
+    FALLBACKS,
+    OFFERS,
+    Offer,
+    suited_fallback,
+    suited_model,
+)
 from ibid_server.models.server_choice import available_server, find_server
 
 _IMPORTED = "ibid-"
@@ -154,10 +161,18 @@ def installed_models(settings: Settings) -> Models:
         return Models(models, error=str(error), problems=[error.notice] if error.code else [])
 
 
+def fallback_model(server: Server | None) -> str:
+    """One that is installed spares a download of several GB."""
+    listed = listed_models(server) if server else {}
+    return next((offer.name for offer in FALLBACKS if full_name(offer.name) in listed), suited_fallback())
+
+
 def choices(settings: Settings) -> list[Choice]:
+    """The last is the one to fall back to."""
     server, suited = available_server(settings), suited_model()
     listed = listed_models(server) if server else {}
+    fallback = fallback_model(server)
     return [
         Choice(**asdict(offer), recommended=offer.name == suited, installed=full_name(offer.name) in listed)
-        for offer in OFFERS
+        for offer in sorted(OFFERS, key=lambda offer: offer.name == fallback)
     ]

@@ -14,12 +14,12 @@ from ibid_server.errors import IbidError, ModelError
 from ibid_server.folders import config_file, data_folder
 from ibid_server.models.api import RefusedError, Server, one_line
 from ibid_server.models.catalogue import (
-    FALLBACK_MODEL,
-    FALLBACK_REPO,
+    FALLBACK_REPOS,
     FIRST_UNSUPPORTED_VERSION,
     OLDEST_VERSION,
     SUPPORTED_VERSIONS,
     download_bytes,
+    suited_fallback,
     suited_model,
 )
 from ibid_server.models.conda import Packages, find_packages
@@ -28,6 +28,7 @@ from ibid_server.models.model_choice import (
     MissingModelError,
     chat_model,
     embedding_model,
+    fallback_model,
     full_name,
     imported_name,
 )
@@ -67,9 +68,13 @@ class Setup:
     """
 
     def __init__(self, settings: Settings, repo: str | None = None, model: str | None = None) -> None:
-        """`repo` is a Hugging Face repository to import, and `model` one to pull, in place of the usual."""
-        if (model or settings.model) == FALLBACK_MODEL:
-            repo = repo or FALLBACK_REPO
+        """`repo` is a Hugging Face repository to import, and `model` one to pull, in place of the usual.
+
+        An empty `repo` means the fallback.
+        """
+        if repo == "":
+            model = fallback_model(available_server(settings))
+        repo = repo or FALLBACK_REPOS.get(model or settings.model)
         self._usual = settings
         self._settings = replace(settings, model=imported_name(repo) if repo else model or settings.model)
         self._repo = repo
@@ -141,17 +146,16 @@ class Setup:
                 yield self._pull_step(self._settings.model)
             else:
                 yield from self._suited_model_steps()
-        elif self._uses_fallback(server) and not is_imported(server, FALLBACK_REPO):
-            yield self._import_step(FALLBACK_REPO)
-
-    def _uses_fallback(self, server: Server) -> bool:
-        return chat_model(server, self._settings).name == imported_name(FALLBACK_REPO)
+        elif (repo := FALLBACK_REPOS.get(chat_model(server, self._settings).name)) and not is_imported(
+            server, repo
+        ):
+            yield self._import_step(repo)
 
     def _suited_model_steps(self) -> Iterator[Step]:
         name, refusals = suited_model(), list[str]()
         yield self._pull_step(name, refusals)
         if refusals:
-            step = self._import_step(FALLBACK_REPO)
+            step = self._import_step(FALLBACK_REPOS[suited_fallback()])
             why = f"It stands in for {name}, which cannot be pulled: {refusals[0]}."
             yield replace(step, note=f"{why} {step.note}")
             self.notices.append(f"For better answers, run `ibid setup --model {name}` later.")

@@ -10,6 +10,7 @@ from support.scripted_ollama import DIE, Refusal
 from ibid_server.cli import main
 from ibid_server.config import Settings
 from ibid_server.folders import data_folder
+from ibid_server.models.catalogue import FALLBACK_REPOS
 from ibid_server.models.model_choice import chat_model
 from ibid_server.models.server_choice import find_server
 
@@ -20,7 +21,7 @@ IMPORTED = "ibid-smollm2-135m-instruct"
 @pytest.fixture
 def setup(tmp_path, monkeypatch):
     monkeypatch.setenv("IBID_EMBEDDER", "none")
-    monkeypatch.setattr("ibid_server.models.setup.FALLBACK_REPO", CHAT_REPO)
+    monkeypatch.setitem(FALLBACK_REPOS, "ibid-smollm3-3b", CHAT_REPO)
     monkeypatch.setattr("ibid_server.models.catalogue.machine_memory", lambda: 16e9)
 
     def run(*arguments, typed=None):

@@ -4,11 +4,13 @@ from support.ollama import CHAT_REPO
 from tokenizers import Tokenizer
 
 from ibid_server.config import Settings
+from ibid_server.models import catalogue
 from ibid_server.models.access import url_of
 from ibid_server.models.api import PATIENT, Server
-from ibid_server.models.catalogue import FALLBACK_REPO
-from ibid_server.models.model_choice import full_name, imported_name
+from ibid_server.models.model_choice import choices, full_name, imported_name
 from ibid_server.models.setup import Setup
+
+SMOLLM2 = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 
 def continued(ollama, prompt, tokens):
@@ -28,12 +30,30 @@ def test_the_converted_weights_copy_a_line_of_code(ollama):
     assert continued(ollama, line * 5 + "SHIPPING_FEE", 8)["response"].startswith(" = order.weight * 5")
 
 
-@pytest.mark.parametrize("repo", [None, FALLBACK_REPO])
+@pytest.mark.parametrize("repo", [None, SMOLLM2])
 @pytest.mark.parametrize(("splitting", "imports"), [("default", 1), ("smollm", 0)])
 def test_setup_redoes_an_import_that_splits_wrongly(scripted_ollama, repo, splitting, imports):
-    name = imported_name(FALLBACK_REPO)
+    name = imported_name(SMOLLM2)
     scripted_ollama.models.clear()
     scripted_ollama.add_model(name)
     scripted_ollama.models[full_name(name)]["model_info"] = {"tokenizer.ggml.pre": splitting}
     steps = Setup(Settings(ollama_host=scripted_ollama.host, embedder="none"), repo).steps()
-    assert [step.title for step in steps] == [f"Import {FALLBACK_REPO} from Hugging Face"] * imports
+    assert [step.title for step in steps] == [f"Import {SMOLLM2} from Hugging Face"] * imports
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "installed", "fallback"),
+    [
+        (8, "other", "ibid-smollm3-3b"),
+        (6, "other", "ibid-smollm2-1.7b-instruct"),
+        (2, "other", "ibid-smollm2-1.7b-instruct"),
+        (32, "ibid-smollm2-1.7b-instruct", "ibid-smollm2-1.7b-instruct"),
+    ],
+)
+def test_the_fallback_suits_the_memory_unless_one_is_installed(
+    scripted_ollama, monkeypatch, gigabytes, installed, fallback
+):
+    monkeypatch.setattr(catalogue, "machine_memory", lambda: gigabytes * catalogue.GB)
+    scripted_ollama.add_model(installed)
+    settings = Settings(ollama_host=scripted_ollama.host)
+    assert Setup(settings, repo="").model() == choices(settings)[-1].name == fallback

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     is_flag=False,
     flag_value="",
     metavar="[REPO]",
-    help="Import a model from Hugging Face instead of pulling one. Default: SmolLM2-1.7B-Instruct.",
+    help="Import a model from Hugging Face instead of pulling one. Default: the fallback.",
 )
 @click.option("--stop", is_flag=True, help="Stop ibid's own Ollama. The next question starts it again.")
 @common_options
@@ -34,10 +34,9 @@ def setup(yes: bool, model: str | None, repo: str | None, stop: bool, root: Path
     if stop:
         return _stop(as_json)
     from ibid_server.config import load_settings
-    from ibid_server.models.catalogue import FALLBACK_REPO
     from ibid_server.models.setup import Setup
 
-    plan = Setup(load_settings(root), FALLBACK_REPO if repo == "" else repo, model)
+    plan = Setup(load_settings(root), repo, model)
     with closing(plan.steps()) as steps:
         for step in steps:
             _run(step, yes)
