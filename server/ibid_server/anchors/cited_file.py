@@ -29,6 +29,7 @@ class CitedFile:
     def __init__(self, root: Path, path: str, lines: Sequence[str], file: File | None = None) -> None:
         self.root, self.path, self.lines = root, path, lines
         self.file = file or File(root, path, "", 0)
+        self._heads_found: dict[tuple[int, int], int] = {}
 
     @cached_property
     def digest(self) -> int:
@@ -49,6 +50,12 @@ class CitedFile:
         count = max(len(sums) - width, 0) if width else 0
         return (sums[width : width + count] - sums[:count]) * inverses[:count]
 
+    def gist_between(self, start: int, stop: int) -> int:
+        """In constant time. The offsets may lie beyond the text."""
+        (sums, inverses), start, stop = self._prefixes, max(start, 0), max(stop, 0)
+        start, stop = min(start, len(sums) - 1), min(stop, len(sums) - 1)
+        return (sums.item(stop) - sums.item(start)) * inverses.item(start) % (1 << 32)
+
     def line_at(self, offset: int) -> int:
         return min(bisect_right(self.starts, offset), len(self.lines))
 
@@ -68,10 +75,34 @@ class CitedFile:
 
     def scope(self, offset: int) -> int:
         """A hash of the heading above, or of the lines that enclose this one; 0 where there are none."""
-        above = self.lines[: self.line_at(offset)]
+        line = self.line_at(offset)
         is_markdown = self.path.lower().endswith((".md", ".markdown", ".mdx")) or self.file.metadata.extracted
-        heads = _heading(above) if is_markdown else _enclosing(above)
+        heads = self._heading(line) if is_markdown else self._enclosing(line)
         return short_hash(squeeze("\n".join(heads))) or 1 if heads else 0
+
+    def _heading(self, line: int) -> list[str]:
+        place = bisect_right(self._heading_lines, line)
+        return [self.lines[self._heading_lines[place - 1] - 1]] if place else []
+
+    @cached_property
+    def _heading_lines(self) -> list[int]:
+        return [number for number, line in enumerate(self.lines, 1) if _HEADING.match(line)]
+
+    def _enclosing(self, line: int) -> list[str]:
+        heads = []
+        while line and (line := self._head_of(line, indentation(self.lines[line - 1]))):
+            heads += _UP_TO_PARAMETERS.findall(self.lines[line - 1])[:1]
+        return heads
+
+    def _head_of(self, line: int, depth: int) -> int:
+        """The nearest line above that is less deep, or 0. No stretch is walked twice for one depth."""
+        walked, above = [], line if depth else 0
+        while above and (above, depth) not in self._heads_found and not _opens(self.lines[above - 1], depth):
+            walked.append((above, depth))
+            above -= 1
+        head = self._heads_found.get((above, depth), above)
+        self._heads_found.update(dict.fromkeys(walked, head))
+        return head
 
     @cached_property
     def _rows(self) -> list[str]:
@@ -80,7 +111,7 @@ class CitedFile:
     @cached_property
     def _prefixes(self) -> tuple[Hashes, Hashes]:
         sums = np.cumsum(_weighted(self.squeezed), dtype=np.uint32)
-        return np.insert(sums, 0, 0), _powers(_INVERSE, len(sums))
+        return np.insert(sums, 0, 0), _powers(_INVERSE, len(sums) + 1)
 
     def _columns(self, line: int) -> list[int]:
         text = self.lines[line - 1]
@@ -116,16 +147,5 @@ def _powers(base: int, count: int) -> Hashes:
     return np.cumprod(np.full(count, base, np.uint32), dtype=np.uint32)
 
 
-def _heading(above: Sequence[str]) -> list[str]:
-    return next(([line] for line in reversed(above) if _HEADING.match(line)), [])
-
-
-def _enclosing(above: Sequence[str]) -> list[str]:
-    heads, depth = [], indentation(above[-1]) if above else 0
-    for line in reversed(above):
-        if not depth:
-            break
-        if line[:depth].strip() and not line.lstrip().startswith(_CONTINUATION):
-            heads += _UP_TO_PARAMETERS.findall(line)[:1]
-            depth = indentation(line)
-    return heads
+def _opens(line: str, depth: int) -> bool:
+    return bool(line[:depth].strip()) and not line.lstrip().startswith(_CONTINUATION)

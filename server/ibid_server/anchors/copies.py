@@ -5,10 +5,11 @@ Their surroundings decide. Where those leave a doubt, none is picked.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
-from ibid_server.anchors.cited_file import CitedFile, gist
+from ibid_server.anchors.cited_file import CitedFile
 from ibid_server.anchors.format import BOTH_SIDES, EVERYTHING, NOTHING, Anchor, Context, Trait, short_hash
 
 NEAR = 24
@@ -75,11 +76,11 @@ def _stands_alone(source: CitedFile, start: int, anchor: Anchor) -> bool:
 
 
 def _before(source: CitedFile, offset: int, width: int) -> int:
-    return gist(source.squeezed[max(offset - width, 0) : offset]) >> 16
+    return source.gist_between(offset - width, offset) >> 16
 
 
 def _after(source: CitedFile, offset: int, width: int) -> int:
-    return gist(source.squeezed[offset : offset + width]) >> 16
+    return source.gist_between(offset, offset + width) >> 16
 
 
 def pick_at_home(anchor: Anchor, copies: Sequence[Copy]) -> Copy | None:
@@ -97,7 +98,7 @@ def pick_at_home(anchor: Anchor, copies: Sequence[Copy]) -> Copy | None:
 
 def pick_anywhere(anchor: Anchor, home: Sequence[Copy], away: Sequence[Copy]) -> Copy | None:
     """Once the cited file has no copy that is clearly the one."""
-    away = [copy for copy in away if not _is_twin_in_renamed_file(anchor, copy, away)]
+    away = _without_twins_in_renamed_files(anchor, away)
     if not anchor.twins_at_home and not anchor.has_twins_away:
         return None if home else _best(anchor, away)
     shared = anchor.shared_at_home | anchor.shared_away
@@ -159,12 +160,14 @@ def _is_same_place(copy: Copy) -> bool:
     return Context.SCOPE in copy.context and bool(copy.context & BOTH_SIDES)
 
 
-def _is_twin_in_renamed_file(anchor: Anchor, copy: Copy, away: Sequence[Copy]) -> bool:
-    if copy.source.digest != anchor.file:
-        return False
-    return (
-        sum(other.source is copy.source and other.start < copy.start for other in away) != anchor.twins_above
-    )
+def _without_twins_in_renamed_files(anchor: Anchor, away: Sequence[Copy]) -> list[Copy]:
+    """`away` holds each file's copies together and in order."""
+    return [
+        copy
+        for source, copies in groupby(away, lambda copy: copy.source)
+        for above, copy in enumerate(copies)
+        if source.digest != anchor.file or above == anchor.twins_above
+    ]
 
 
 def _twins_away_remain(anchor: Anchor, away: Sequence[Copy]) -> bool:

@@ -5,6 +5,8 @@ import pytest
 from support.anchored import ROOT, cite, follow, locator_of, snapshot_of
 
 from ibid_server.anchors import make_anchor, parse_anchor
+from ibid_server.anchors.cited_file import CitedFile
+from ibid_server.anchors.making import anchor_in
 from ibid_server.errors import UsageError
 
 BODY = "    total = ledger.credit(order, 'refund')\n    return total\n"
@@ -146,3 +148,20 @@ def test_a_damaged_or_newer_anchor_is_refused():
             parse_anchor(damaged)
     with pytest.raises(UsageError, match=r"version 2.*Upgrade"):
         parse_anchor("2" + anchor[1:])
+
+
+class CountedLines(list):
+    reads = 0
+
+    def __getitem__(self, place):
+        found = super().__getitem__(place)
+        self.reads += len(found) if isinstance(place, slice) else 1
+        return found
+
+
+@pytest.mark.parametrize(("path", "head"), [("table.py", "def fill():"), ("table.md", "# Rows")])
+def test_the_work_on_identical_lines_grows_only_with_their_number(path, head):
+    lines = CountedLines([head, *["    add(0)"] * 2000])
+    anchor = parse_anchor(anchor_in(snapshot_of({}), CitedFile(ROOT, path, lines), 1000, ["    add(0)"]))
+    assert (anchor.twins_above, anchor.twins_below) == (998, 1001)
+    assert lines.reads < 10 * len(lines)
