@@ -14,11 +14,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ibid_indexer.discovery.disk import read_rules
-from ibid_indexer.errors import SkippedError, SlowGitError
+from ibid_indexer.errors import SlowGitError
 from ibid_indexer.history import commit_path
 from ibid_indexer.history.lineage import earlier_lines, squeezed
 from ibid_indexer.history.objects import Objects, open_objects
-from ibid_indexer.text import decode, split_lines
 
 IGNORED_REVISIONS = ".git-blame-ignore-revs"
 MOST_BLAMES = 16
@@ -121,9 +120,12 @@ class _Walk:
         output = self._objects.git(*_BLAME, extent, version.commit, "--", version.path)
         self._blame.incomplete |= output is None
         groups: dict[tuple[Version, Version | None], list[Line]] = {}
+        by_row: dict[int, list[Line]] = {}
+        for line in lines:
+            by_row.setdefault(line.row, []).append(line)
         for name, origin, final, parent, old_path, path in _ENTRY.findall(output or b""):
             key = _version(name, path), _version(parent, old_path) if parent else None
-            for line in (line for line in lines if line.row == int(final) - 1):
+            for line in by_row.get(int(final) - 1, ()):
                 groups.setdefault(key, []).append(line._replace(row=int(origin) - 1))
         for (found, previous), group in groups.items():
             self._pass(found, previous, group)
@@ -152,16 +154,8 @@ class _Walk:
 
     def _lines(self, version: Version) -> list[str]:
         if version not in self._texts:
-            self._texts[version] = _git_lines(self._objects.blob(*version) or b"")
+            self._texts[version] = self._objects.lines(*version)
         return self._texts[version]
-
-
-def _git_lines(data: bytes) -> list[str]:
-    """Git ends a line only at LF."""
-    try:
-        return [" ".join(split_lines(line)) for line in decode(data).split("\n")]
-    except SkippedError:
-        return []
 
 
 def _version(commit: bytes, path: bytes) -> Version:

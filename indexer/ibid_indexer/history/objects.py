@@ -17,6 +17,8 @@ from typing import NamedTuple
 from ibid_indexer.discovery.disk import read_rules, version
 from ibid_indexer.discovery.git import run_git
 from ibid_indexer.discovery.roots import common_folder, enclosing_repository, find_git_folder
+from ibid_indexer.errors import SkippedError
+from ibid_indexer.text import decode, split_lines
 
 _MOST_SYMBOLIC_REFS = 5
 _ID = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
@@ -83,16 +85,20 @@ class Objects:
         options = [f"--git-dir={self.folder}", "--literal-pathspecs"]
         return run_git([*options, *arguments], self.layout.top, self.layout.top)
 
-    def blob(self, commit: str, path: str) -> bytes | None:
-        """`path` is relative to the repository."""
-        return self.git("cat-file", "blob", f"{commit}:{path}")
+    def lines(self, commit: str, path: str) -> list[str]:
+        """`path` is relative to the repository. Git ends a line only at LF."""
+        try:
+            text = decode(self.git("cat-file", "blob", f"{commit}:{path}") or b"")
+        except SkippedError:
+            return []
+        return [" ".join(split_lines(line)) for line in text.split("\n")]
 
 
 @contextmanager
 def open_objects(root: Path) -> Iterator[Objects | None]:
     """None without git, a repository or a first commit."""
     layout = _layout_of(root)
-    # The one command that runs in the clone itself. It opens no object and refuses another user's clone.
+    # This runs in the clone itself. It opens no object and refuses another user's clone.
     output = run_git(["rev-parse", "--verify", "--quiet", "HEAD"], layout.top, layout.top) if layout else None
     if layout is None or not is_id(head := (output or b"").decode("latin-1").strip()):
         yield None

@@ -1,10 +1,12 @@
 """Asks git about a selection."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import compress
 
-from ibid_indexer.errors import SlowGitError
+from ibid_indexer.errors import IbidError, SlowGitError
 from ibid_indexer.history.blame import EARLIER_WEIGHT, Blame, blame
+from ibid_indexer.history.log import open_log
 from ibid_indexer.types import File
 from ibid_server.anchors.making import read_source
 from ibid_server.corpus.corpus import Corpus
@@ -33,6 +35,8 @@ def blame_selection(
     """The path of each commit behind some lines, with its share. `document` is their file in the editor."""
     if not workspace.settings.max_commits:
         return {}, [HISTORY_OFF]
+    if selection.span.is_commit:
+        return {selection.file.path: 1}, []
     if selection.file.metadata.extracted and (shares := _changes_to(corpus, selection.file)):
         return shares, [Notice(WHOLE_DOCUMENT)]
     if selection.span.text_uri:
@@ -58,7 +62,19 @@ def _blame(selection: Passage, document: str | None) -> Blame | None:
     lines = document.split("\n") if document else list(saved.lines) if saved else []
     if tuple(lines[wanted.start : wanted.stop]) != selection.lines:
         lines, wanted = list(selection.lines), range(len(selection.lines))
-    return blame(file.root, file.path, lines, wanted)
+    found = blame(file.root, file.path, lines, wanted)
+    if found and found.shares and not "".join([*lines[: wanted.start], *lines[wanted.stop :]]).strip():
+        found.shares |= dict.fromkeys(_creation(file), max(found.shares.values()))
+    return found
+
+
+def _creation(file: File) -> list[str]:
+    """The commit that added a file says what it is for, even if none of its lines is left."""
+    with suppress(IbidError), open_log(file.root) as log:
+        if log:
+            oldest = log.entries(log.head, file.path)[-1:]
+            return [log.path_of(one.commit) for one in oldest if one.commit not in log.shallow]
+    return []
 
 
 def _notices(found: Blame | None) -> list[str]:

@@ -51,7 +51,8 @@ def context_of(workspace: Workspace, question: Question, query: Query) -> tuple[
 def selected_passage(workspace: Workspace, corpus: Corpus, selection: Selection) -> Passage:
     if selection.text_uri:
         held = read(workspace, address_of(selection.text_uri))
-        return _passage(held.file, held.lines, selection)
+        passage = _passage(held.file, held.lines, selection)
+        return replace(passage, symbol=held.file.metadata.title) if passage.span.is_commit else passage
     root, path = workspace.locate(selection.file) or (selection.file.absolute().parent, selection.file.name)
     number = corpus.snapshot.find_file(root, path)
     if number is None and selection.text is None:

@@ -128,7 +128,7 @@ def _around_selection(view: View, query: Query, context: Context, whole: Passage
     found = _in_active_file(view, query, context) or _weighed(view, query, context, _rank(view, query))
     reasons = [] if context.blame is None else reasons_for(view, query, whole, context.blame)
     cut = Notice(f"The selection is long, so only some of it was read, from line {selection.start_line}.")
-    notices = [cut] * is_long + [NO_REASON] * (context.blame is not None and not reasons)
+    notices = [cut] * (is_long and not reasons) + [NO_REASON] * (context.blame is not None and not reasons)
     return replace(found, selection=selection, reasons=reasons, notices=(*found.notices, *notices))
 
 

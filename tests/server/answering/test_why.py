@@ -153,4 +153,57 @@ def test_the_command(shop, monkeypatch, tmp_path):
     record(tmp_path / "api", "Open seven gateways", {"gw.go": "const gateways = 7\n"})
     attach(Source("api", str(tmp_path / "api"), workspace=ws.root))
     assert "Open seven gateways" in run("api:gw.go:1").stdout
-    assert [run(place).exit_code for place in ("pay.py", "pay.py:2-1", "no.py:1", "pay.py:99")] == [2] * 4
+    assert [run(place).exit_code for place in ("docs", "pay.py:2-1", "no.py:1", "pay.py:99")] == [2] * 4
+
+
+def about(ws, target, folder=None):
+    asked = ws.engine.why_question(target, folder=folder)
+    answer = ws.ask(asked.text, selection=asked.selection, why=asked.why, generate=False)
+    return answer.sources[0].label, [one.symbol for one in answer.citations if one.is_commit]
+
+
+@pytest.fixture
+def tries(workspace):
+    ws = workspace({"README.md": "# Tries\n"})
+    record(ws.root, "Talk to the bank", {"src/net.py": "RETRIES = 3\n", "src/web/views.py": "X = 1\n"})
+    ws.seven = record(ws.root, "Outlast the failover", {"src/net.py": "RETRIES = 7\n"})
+    git(ws.root, "tag", "v1.0")
+    link = "RETRIES = 7\n\n\nclass Link:\n    def close(self):\n        self.open = False\n"
+    record(ws.root, "Close links", {"src/net.py": link, "src/api/views.py": "def close(): ...\n"})
+    ws.engine.update()
+    return ws
+
+
+def test_a_target_is_lines_a_symbol_a_file_or_a_commit(tries):
+    constant = ("src/net.py:1", ["Outlast the failover", "Talk to the bank"])
+    for target in ("src/net.py:1", "net.py:1:5", "net.py#L1", f"{tries.root}/src/net.py:1", "`RETRIES`"):
+        assert about(tries, target) == constant
+    assert about(tries, "Link.close()") == ("src/net.py:5-6", ["Close links"])
+    for target in ("src/net.py", "net.py", "net"):
+        label, commits = about(tries, target)
+        assert (label, set(commits[:2])) == ("src/net.py:1-6", {"Close links", "Talk to the bank"})
+    for target in (
+        tries.seven[:7],
+        f"commit {tries.seven[:7]}",
+        f".git/commits/{tries.seven}",
+        "HEAD~1",
+        "1.0",
+    ):
+        assert about(tries, target) == (f"commit {tries.seven[:7]}", ["Outlast the failover"])
+    assert about(tries, "views.py", tries.root / "src/web")[0] == "src/web/views.py:1"
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ("views.py", "src/api/views.py and src/web/views.py"),
+        ("close", "src/api/views.py:1 and src/net.py:5-6"),
+        ("RETRYS", "no file, symbol or commit"),
+        ("--all", "no file, symbol or commit"),
+        ("net.py:99", "has 6 lines"),
+        ("src", "is a folder"),
+    ],
+)
+def test_a_target_that_is_not_one_thing_is_refused_with_the_choices(tries, target, message):
+    with pytest.raises(UsageError, match=message):
+        about(tries, target)

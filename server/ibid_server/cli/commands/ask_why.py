@@ -1,9 +1,6 @@
 """`ibid ask` and `ibid why`."""
 
-import os
-import re
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,13 +13,10 @@ from ibid_server.cli.open_engine import current_engine
 from ibid_server.cli.terminal import common_options, complain, has_terminal, write_file
 from ibid_server.errors import IbidError, UsageError
 from ibid_server.limits import checked_text
-from ibid_server.sources import sources_for
-from ibid_server.types import Question, Selection
+from ibid_server.types import Question
 
 # Far more than any question may have, so that an endless pipe ends in a refusal.
 MOST_PIPED_BYTES = 32_000_000
-WHY = "Why is this like this?"
-_PLACE = re.compile(r"(.+?)(?::|#L)([0-9]{1,9})(?:[-,]L?([0-9]{1,9})|:[0-9]+)?", re.DOTALL)
 
 
 @click.command(cls=FilteredCommand)
@@ -77,32 +71,18 @@ def _piped() -> str:
 
 
 @click.command()
-@click.argument("place", metavar="FILE:LINES")
+@click.argument("target")
 @click.argument("question", nargs=-1)
 @click.option("--no-generate", is_flag=True, help="Quote the commits and notes, and ask no model.")
 @click.option("--model", help="The Ollama chat model.")
 @common_options
 def why(
-    place: str, question: tuple[str, ...], no_generate: bool, model: str | None, root: Path, as_json: bool
+    target: str, question: tuple[str, ...], no_generate: bool, model: str | None, root: Path, as_json: bool
 ) -> None:
-    """Explain lines such as pay.py:12-20 from the commits and notes behind them."""
-    text = " ".join(question).strip() or WHY
-    asked = Question(text, selection=_selection(place, root), generate=not no_generate, why=True)
+    """Explain TARGET from the commits and notes behind it.
+
+    It is lines such as pay.py:12-20, a file, a symbol or a commit.
+    """
     with current_engine(root, model=model) as engine:
-        show_answer(engine, asked, as_json)
-
-
-def _selection(place: str, root: Path) -> Selection:
-    found = _PLACE.fullmatch(place)
-    if not found or not 0 < int(found[2]) <= int(found[3] or found[2]):
-        raise UsageError(f"{place} names no lines. Write them as in pay.py:12 or pay.py:12-20.")
-    if (file := next(filter(os.path.isfile, _files_meant(found[1], root)), None)) is None:
-        raise UsageError(f"There is no file {found[1]}. Check its path.")
-    return Selection(file.resolve(), int(found[2]), int(found[3] or found[2]))
-
-
-def _files_meant(path: str, root: Path) -> Iterator[Path]:
-    """From the current folder or, as ibid prints paths, from the workspace or after a source's name."""
-    yield from (Path.cwd() / path, root / path)
-    name, _, inside = path.partition(":")
-    yield from (Path(source.location, inside) for source in sources_for([root]) if source.name == name)
+        asked = engine.why_question(target, " ".join(question), Path.cwd())
+        show_answer(engine, replace(asked, generate=not no_generate), as_json)
