@@ -37,12 +37,12 @@ def stated(facts: Sequence[Fact], citations: Citations) -> list[Claim]:
 
 def quoted(evidence: Evidence, citations: Citations) -> list[Claim]:
     found = evidence.found
-    if found.reasons:
-        # The selected lines are no reason for themselves.
-        quotes = (
-            _quote([one], citations) for one in (evidence.passages[1:] or evidence.passages)[:MOST_REASONS]
-        )
-        return [remark("These passages may explain the selected lines.\n\n"), *quotes]
+    if found.selection and found.reasons:
+        # Selected lines are no reason for themselves, as a commit's message is.
+        subject = found.selection.span
+        reasons = evidence.passages[not subject.is_commit :] or evidence.passages
+        quotes = (_quote([one], citations) for one in reasons[:MOST_REASONS])
+        return [remark(f"These passages may explain {code_span(subject.label)}.\n\n"), *quotes]
     return [_quote(excerpt, citations) for excerpt in _deciding(evidence)]
 
 

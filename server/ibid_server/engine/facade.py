@@ -22,6 +22,7 @@ from ibid_server.engine.folder import Folder
 from ibid_server.engine.navigator import Navigator
 from ibid_server.engine.note_check import CheckedNote, check_note
 from ibid_server.engine.sharing import Sharing
+from ibid_server.engine.targets import selection_of
 from ibid_server.engine.texts import text_of
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError, UsageError
@@ -173,6 +174,11 @@ class Engine:
             for background in filter(None, (one.background for one in self.workspace.folders.values())):
                 pauses.enter_context(background.embedding_paused())
             return await pipeline.ask(self.workspace, question, on_progress)
+
+    def why_question(self, target: str, text: str = "", folder: Path | None = None) -> Question:
+        """What to `ask` about lines, a file, a symbol or a commit. A path may count from `folder`."""
+        selection = selection_of(self.workspace, checked_text(target, "target"), folder)
+        return Question(text.strip() or "Why is this like this?", selection=selection, why=True)
 
     def check(self, text: str, question: str = "") -> Checked:
         if len(text) > MOST_CHECKED_CHARS:
