@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ibid_server.cli.claim_lines import claim_lines
 from ibid_server.cli.passages import excerpt, heading, one_line, place
 from ibid_server.cli.terminal import complain, plain, print_json
 from ibid_server.markdown import code_span, counted
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
 
 VERDICT_WIDTH = len("contradicted ")
 LEAST_WAIT_SECONDS = 3
-_COLOURS = {"supported": "green", "unverified": "yellow", "contradicted": "red"}
+MOST_ROWS_A_SENTENCE = 3
+# Most true sentences are unverified, so that is no warning.
+_COLOURS = {"supported": "green", "contradicted": "red"}
 _FENCE = re.compile(r"^\s*(```|~~~).*", re.MULTILINE)
 _EDGES = {"call": "calls", "base": "extends", "mention": "mentions"}
 
@@ -58,8 +61,7 @@ class _Display:
     def ending(self, answer: Answer) -> None:
         if answer.kind == "generated":
             click.echo("\n" if self.mid_line else "")
-            checked = (claim for claim in answer.claims if claim.verdict != "none")
-            blocks = ["\n".join(_verdict(claim, _cited(claim, answer)) for claim in checked)]
+            blocks = ["\n".join(_verdicts(answer))]
         elif answer.kind == "quoted":
             blocks = ["".join(_quoted(claim, answer) for claim in answer.claims).rstrip()]
         else:
@@ -72,17 +74,32 @@ class _Display:
         self.mid_line = False
 
 
-def _verdict(claim: Claim, citations: list[Citation]) -> str:
-    verdict = click.style(f"{claim.verdict:<{VERDICT_WIDTH}}", fg=_COLOURS[claim.verdict])
+def _verdicts(answer: Answer) -> Iterator[str]:
+    """A reason that several unverified sentences share is given once."""
+    said = set[str | None]()
+    for claim in (claim for claim in answer.claims if claim.verdict != "none"):
+        needs_reason = claim.verdict == "contradicted" or (
+            claim.verdict == "unverified" and claim.reason not in said
+        )
+        yield _verdict(claim, _cited(claim, answer), one_line(claim.reason or "") if needs_reason else "")
+        said.add(claim.reason)
+
+
+def _verdict(claim: Claim, citations: list[Citation], reason: str) -> str:
+    colour = _COLOURS.get(claim.verdict)
+    verdict = click.style(f"{claim.verdict:<{VERDICT_WIDTH}}", fg=colour, dim=None if colour else True)
     room = max(shutil.get_terminal_size((100, 0)).columns - VERDICT_WIDTH - 1, 20)
-    preview = textwrap.shorten(plain(_FENCE.sub("", claim.text)), room, placeholder=" ...")
-    grounds = _grounds(claim, citations, room if sys.stdout.isatty() else sys.maxsize)
-    return "\n".join([verdict + preview, *(" " * VERDICT_WIDTH + line for line in grounds)])
+    words, is_code = " ".join(plain(_FENCE.sub("", claim.text)).split()), _FENCE.search(claim.text)
+    rows = textwrap.wrap(words, room, max_lines=1 if is_code else MOST_ROWS_A_SENTENCE, placeholder=" ...")
+    rows += _places(reason, citations, room if sys.stdout.isatty() else sys.maxsize)
+    # A supported code block is its own evidence.
+    if not (is_code and claim.verdict == "supported"):
+        rows += claim_lines(claim.text, citations, room)
+    return verdict + ("\n" + " " * VERDICT_WIDTH).join(rows)
 
 
-def _grounds(claim: Claim, citations: list[Citation], room: int) -> list[str]:
+def _places(reason: str, citations: list[Citation], room: int) -> list[str]:
     """The places, and then the reason. A place that the reason names is linked there."""
-    reason = "" if claim.verdict == "supported" else one_line(claim.reason or "")
     lines, others = textwrap.wrap(reason, room, break_long_words=False, break_on_hyphens=False), []
     for citation in citations:
         label = re.compile(rf"(?<!\S){re.escape(one_line(citation.label))}(?![\d-])")
