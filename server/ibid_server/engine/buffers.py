@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from ibid_indexer.rows import digest
+from ibid_indexer.text import split_lines
 from ibid_server.engine.folder import Folder
 
 
@@ -50,6 +51,9 @@ class Buffers:
     def unsaved(self, root: Path) -> dict[str, str]:
         places = ((self._places.get(file), text) for file, (text, _) in self._edited.items())
         return {place[1]: text for place, text in places if place and place[0] == root}
+
+    def unsaved_lines(self) -> dict[Path, list[str]]:
+        return {file: split_lines(text) for file, (text, _) in self._edited.items()}
 
     def _is_held(self, file: Path, text_digest: bytes) -> bool:
         place = self._places[file]

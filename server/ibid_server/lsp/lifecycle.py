@@ -17,16 +17,17 @@ TYPING_PAUSE_SECONDS = 0.3
 
 
 def initialize(session: Session, params: types.InitializeParams) -> None:
-    session.editor_settings = _object(_object(params.initialization_options).get("settings"))
+    options = _object(params.initialization_options)
+    session.editor_settings = _object(options.get("settings"))
     uris = [folder.uri for folder in params.workspace_folders or ()] or [session.workspace.root_uri or ""]
     # An editor that knows of workspace folders and names none has none open.
     knows_folders = params.capabilities.workspace and params.capabilities.workspace.workspace_folders
     session.roots = list(filter(None, map(path_of, uris))) or ([] if knows_folders else session.roots)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS))
-    session.starting = asyncio.create_task(_start(session))
+    session.starting = asyncio.create_task(_start(session, paused=options.get("paused") is True))
 
 
-async def _start(session: Session) -> Engine:
+async def _start(session: Session, paused: bool) -> Engine:
     def on_change() -> None:
         for event in (session.changed, session.citations_changed):
             if not event.is_set():
@@ -34,6 +35,7 @@ async def _start(session: Session) -> Engine:
 
     loop = asyncio.get_running_loop()
     engine = await asyncio.to_thread(Engine, session.roots, on_change=on_change)
+    engine.pause(paused)
     await _configure(session, engine)
     return engine
 

@@ -47,10 +47,8 @@ class Session(LanguageServer):
         return await asyncio.shield(self.starting)
 
     async def tracker(self) -> CitationTracker:
-        """Sees the documents as the editor has them now."""
-        documents = self.workspace.text_documents.values()
-        lines = {file: split_lines(one.source) for one in documents if (file := path_of(one.uri))}
-        return await asyncio.to_thread((await self.engine()).tracker, lines)
+        """Sees unsaved edits, and otherwise the disk: an editor may hold a deleted file open, unseen."""
+        return await asyncio.to_thread((await self.engine()).tracker)
 
     async def searchable_engine(self) -> Engine:
         engine = await self.engine()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import Literal
 
+from ibid_server.anchors.making import make_anchor
 from ibid_server.corpus import graph
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.links import title_of
@@ -21,16 +22,23 @@ MOST_CALLERS, MOST_CALLEES, MOST_KIN, MOST_NOTES = 4, 5, 3, 2
 
 
 class _Sketch:
-    def __init__(self) -> None:
+    def __init__(self, corpus: Corpus) -> None:
+        self.snapshot = corpus.snapshot
         self.nodes: dict[tuple[str, str], DiagramNode] = {}
         self.edges: dict[DiagramEdge, None] = {}
 
-    def node(self, name: str, place: Span) -> int:
-        fresh = DiagramNode(**vars(place), id=len(self.nodes) + 1, name=name)
-        return self.nodes.setdefault((place.uri, name), fresh).id
+    def node(self, name: str, row: int, place: Span) -> int:
+        """`row` is any of the file's."""
+        if (place.uri, name) not in self.nodes:
+            file, whole = self.snapshot.file(row), self.snapshot.lines(int(self.snapshot.file_numbers[row]))
+            lines = whole[place.start_line - 1 : place.end_line]
+            anchor = make_anchor(self.snapshot, file.root, file.path, place.start_line, lines)
+            number = len(self.nodes) + 1
+            self.nodes[place.uri, name] = DiagramNode(**vars(place), id=number, name=name, anchor=anchor)
+        return self.nodes[place.uri, name].id
 
     def symbol(self, symbol: Symbol) -> int:
-        return self.node(symbol.qualified_name, symbol.span)
+        return self.node(symbol.qualified_name, symbol.row, symbol.span)
 
     def join(self, source: int, target: int, kind: Use | Literal["mention"] = "call") -> None:
         if source != target:
@@ -45,7 +53,7 @@ class _Sketch:
 
 def neighbourhood(corpus: Corpus, symbol: Symbol) -> Diagram:
     """The symbol, which is the first node, among its callers, callees, bases, heirs and notes."""
-    sketch = _Sketch()
+    sketch = _Sketch(corpus)
     centre = sketch.symbol(symbol)
     _add_users(sketch, corpus, symbol, "call", MOST_CALLERS)
     _add_users(sketch, corpus, symbol, "base", MOST_KIN)
@@ -55,7 +63,7 @@ def neighbourhood(corpus: Corpus, symbol: Symbol) -> Diagram:
         sketch.call(symbol, callee)
     for row, line in notes_naming(corpus, symbol, MOST_NOTES):
         file = corpus.snapshot.file(row)
-        sketch.join(sketch.node(title_of(file), span(file, line, line)), centre, "mention")
+        sketch.join(sketch.node(title_of(file), row, span(file, line, line)), centre, "mention")
     return sketch.diagram()
 
 
@@ -63,7 +71,7 @@ def flow_diagram(corpus: Corpus, query: Query, rows: Sequence[int]) -> Diagram |
     """For a question about a flow, the calls behind it. `rows` is the evidence, best first."""
     if not query.intent & (Intent.FLOW | Intent.USERS):
         return None
-    sketch, named = _Sketch(), named_symbols(corpus, query)
+    sketch, named = _Sketch(corpus), named_symbols(corpus, query)
     if Intent.FLOW in query.intent:
         for caller, callee in _calls(corpus, query, named, rows)[:MOST_CALLS]:
             sketch.call(caller, callee)
@@ -89,7 +97,7 @@ def _add_users(sketch: _Sketch, corpus: Corpus, symbol: Symbol, kind: Use, most:
             source = sketch.symbol(user)
         else:
             file = corpus.snapshot.file(edge.row)
-            source = sketch.node(file.path, span(file, edge.line, edge.line))
+            source = sketch.node(file.path, edge.row, span(file, edge.line, edge.line))
         sketch.join(source, sketch.symbol(symbol), kind)
 
 

@@ -108,3 +108,26 @@ def test_an_open_note_follows_the_code(root, editor, encoding, column):
     diagnostics(client, ["gone"])
     client.notify("textDocument/didClose", {"textDocument": document})
     assert diagnostics(client, []) == []
+
+
+def test_a_document_that_is_held_open_without_edits_does_not_outlive_its_file(root, editor):
+    client = editor(root)
+    params = {"question": "Refund?", "answer": ask(client)}
+    [citation] = params["answer"]["citations"]
+    client.open(root / "pay.py")
+    assert locate(client, citation) == ("current", "pay.py", 1)
+    (root / "pay.py").rename(root / "billing.py")
+    assert locate(client, citation) == ("moved", "billing.py", 1)
+    assert "(billing.py#L1-L2" in client.request("ibid/note", params)["text"]
+    (root / "billing.py").unlink()
+    assert locate(client, citation) == ("gone", None, None)
+
+
+def test_a_selection_and_a_diagrams_node_have_anchors(root, editor):
+    client = editor(root)
+    client.open(root / "pay.py", f"unsaved = 1\n{REFUND}")
+    lines = {"uri": (root / "pay.py").as_uri(), "startLine": 3, "endLine": 3}
+    selection = client.request("ibid/anchor", {"selection": lines})
+    [node] = client.request("ibid/connections", {"symbol": "refund"})["nodes"]
+    client.open(root / "pay.py", "\n" * 20 + REFUND)
+    assert [locate(client, link) for link in (node, selection)] == [("moved", "pay.py", n) for n in (21, 22)]

@@ -54,6 +54,14 @@ def test_indexing_is_reported_until_the_vectors_are_in(root, editor):
     assert (status["state"], status["files"], status["embedded"]) == ("ready", 3, status["chunks"])
 
 
+def test_a_server_that_starts_paused_finds_words_and_embeds_nothing(root, editor):
+    client = editor(root, options={"paused": True}, IBID_EMBEDDER="minilm")
+    found = client.request("ibid/search", {"query": "refund"})
+    assert found["hits"] and "wait until indexing is resumed" in " ".join(found["notices"])
+    status = client.request("ibid/status")
+    assert (status["paused"], status["embedded"]) == (True, 0)
+
+
 def test_hover_links_the_lines_and_keeps_documentation_as_text(root, editor):
     client = editor(root)
     text = client.hover(root / "shop.py", 2, len('print("') + 16 + len('", r'))

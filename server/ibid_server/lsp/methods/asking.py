@@ -62,6 +62,17 @@ async def ask(
     return await (await session.searchable_engine()).ask(asked, notify)
 
 
+async def anchor(session: Session, selection: dict[str, Any]) -> dict[str, str]:
+    """An anchor for a selection, by which `ibid/locate` finds its lines after edits.
+
+    Params: `{selection}`, as for `ibid/ask`.
+
+    Result: `{anchor: string}`
+    """
+    selected = call(_selection, selection, "selection", session)
+    return {"anchor": await session.run(lambda engine: engine.cite(selected).anchor)}
+
+
 async def check(session: Session, text: str, question: str = "") -> Checked:
     """A verdict and citations for each claim of a text.
 

@@ -15,7 +15,7 @@ async def status(session: Session) -> Status:
 
 
 async def pause(session: Session, paused: bool) -> Status:
-    """Holds back embedding and long runs of documents and commits. Saves are still indexed.
+    """Holds back embedding, `model_context` and long runs of documents and commits. Saves are still indexed.
 
     Params: `{paused: boolean}`
 
