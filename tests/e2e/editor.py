@@ -172,8 +172,10 @@ class Editor:
                 wait_ms *= 2
 
     def _offer(self, typed: str, label: str, wait_ms: int) -> None:
-        if self.input_box.is_visible():
-            self.input_box.press("Escape")
+        # Escape goes to the list of notifications first, while that is open.
+        while self.input_box.is_visible():
+            self.input_box.focus()
+            self.page.keyboard.press("Escape")
         self.page.locator(".command-center-center").click()
         self.page.mouse.move(0, 0)  # A resting pointer raises a tooltip.
         self.input_box.fill(typed)

@@ -57,3 +57,14 @@ def test_hover_setting_adds_the_documentation(workbench):
     with workbench.settings({"ibid.hover": "full"}):
         workbench.open("checkout.py")
         expect(workbench.hover("checkout.py", "refund_amount")).to_contain_text("minus the restocking fee")
+
+
+@pytest.mark.slow
+def test_why_on_a_blank_line_says_so_and_asks_nothing(editor):
+    editor.open("checkout.py")
+    editor.page.keyboard.press("Control+Home")
+    editor.page.keyboard.press("ArrowDown")
+    editor.run("ibid: Why Is This Here?")
+    expect(editor.notification("This line is blank")).to_be_visible()
+    expect(editor.notification("This line is blank").get_by_role("button", name="Retry")).to_have_count(0)
+    expect(editor.turns).to_have_count(0)

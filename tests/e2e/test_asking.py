@@ -147,3 +147,29 @@ def test_flow_answer_has_a_diagram_whose_nodes_jump_to_their_source(editor):
     node.click()
     assert cited(node)[0] == REFUNDS
     editor.expect_selected(*cited(node))
+
+
+def test_question_that_ends_in_a_filter_is_sent_and_the_filter_is_kept_in_sight(editor):
+    chat = Chat(editor.chat)
+    chat.complete("How is a refund computed? path:billing", "billing/")
+    chat.question.press("Enter")
+    expect(editor.answered(editor.turns.first).locator("h2")).to_have_text(re.compile("path:billing$"))
+    expect(chat.context).to_have_text("path:billing")
+    kept = editor.answered(editor.ask("And what about damaged goods?"))
+    expect(kept.locator(".question .kept")).to_have_text("path:billing")
+    expect(chat.sources(kept).first).to_contain_text("refunds.py")
+    expect(chat.sources(kept).filter(has_not_text="billing")).to_have_count(0)
+    replaced = editor.answered(editor.ask("And the restocking fee in path:notes?"))
+    expect(chat.sources(replaced).first).to_contain_text("café #1.md")
+    expect(chat.context).to_have_text("path:notes")
+    chat.button("Remove the filter path:notes").click()
+    free = editor.answered(editor.ask("How does cancel_order work?"))
+    expect(chat.sources(free).first).to_contain_text("checkout.py")
+
+
+def test_question_that_would_fail_again_is_offered_for_editing(editor):
+    turn = editor.ask("What is refunded in kind:poem?")
+    turn.get_by_role("button", name="Edit Question").click()
+    expect(editor.question).to_have_value("What is refunded in kind:poem?")
+    expect(turn.get_by_role("button", name="Retry")).to_have_count(0)
+    editor.question.fill("")

@@ -43,7 +43,7 @@ def test_sources_come_first_then_the_answer_streams_and_a_stop_keeps_it(editor, 
     expect(turn).to_have_attribute("data-state", "running")
     editor.question.press("Escape")
     expect(turn).to_have_attribute("data-state", "stopped")
-    expect(turn.locator(".answer")).to_contain_text(re.compile(r"✓\s*And then"))
+    expect(turn.locator(".answer")).to_contain_text(re.compile(r"✓.*And then", re.DOTALL))
 
 
 def test_citation_shows_its_quote_and_selects_its_lines(editor, model):
@@ -80,6 +80,22 @@ def test_verdicts_are_read_by_keyboard_announced_and_accessible_in_each_theme(ed
     chat.tab_to(turn.get_by_role("note").locator(".chip"), "Shift+Tab")
     editor.page.keyboard.press("Enter")
     editor.expect_selected(REFUNDS, 3, 3)
+
+
+def test_each_sentence_has_its_lines_under_it_and_a_click_selects_them(editor, model):
+    model.reply(SUPPORTED, CONTRADICTED, "Damaged orders get the whole total back. ")
+    turn = editor.answered(editor.ask("How does refund_amount treat a damaged order?"))
+    expect(turn.get_by_role("note").locator(".quote")).to_have_text("RESTOCKING_FEE = 5")
+    lines = turn.locator("[data-claim]").last.locator(".quote").first
+    expect(lines).to_contain_text("order.damaged")
+    lines.click()
+    editor.expect_selected(*cited(lines))
+
+
+def test_exact_answer_names_each_place_once(editor):
+    answer = editor.answered(editor.ask("Who calls refund_amount?")).locator(".answer")
+    expect(answer.locator("li", has_text="refunds.refund_amount(order)").locator(".chip")).to_be_visible()
+    assert answer.inner_text().count("checkout.py") == 1
 
 
 def test_hover_links_the_definition(workbench):

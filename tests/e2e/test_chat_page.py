@@ -1,9 +1,12 @@
 """The chat's page alone, for what needs neither VS Code nor a server."""
 
+import json
+
 import pytest
-from e2e.bare_chat import BareChat, answered, citation, claim, running
+from e2e.bare_chat import CODE, BareChat, answered, citation, claim, running
 from e2e.code_server import chromium
 from e2e.editor import PATIENCE_MS
+from e2e.tools import CHECKOUT
 from playwright.sync_api import expect
 
 DONE = answered([claim("The fee is subtracted.", 1)], [citation()])
@@ -29,7 +32,12 @@ def asked(chat):
 
 @pytest.mark.parametrize(
     ("typed", "item"),
-    [("Which lang", {"text": "lang:", "kind": "filter"}), ("Explain @billing/refunds.py", FILE)],
+    [
+        ("Which lang", {"text": "lang:", "kind": "filter"}),
+        ("Explain @billing/refunds.py", FILE),
+        ("Explain @billing/", FILE),
+        ("Explain path:bill", {"text": "path:billing/", "kind": "folder"}),
+    ],
 )
 def test_enter_asks_after_an_ordinary_or_a_finished_word(chat, typed, item):
     chat.reply(complete=[item])
@@ -98,3 +106,32 @@ def test_nothing_overflows_a_narrow_sidebar(chat):
     expect(chat.sources(chat.turns.first)).to_be_visible()
     wider = "parts => parts.filter(part => part.scrollWidth > part.clientWidth).map(part => part.tagName)"
     assert chat.page.locator("main, .composer").evaluate_all(wider) == []
+
+
+@pytest.mark.parametrize(
+    ("grounds", "words"),
+    [("program", "by the code itself"), ("quotation", "lines that say the same"), ("judge", "by a model")],
+)
+def test_supported_mark_names_its_grounds(chat, grounds, words):
+    sentence = claim("It is.", 1, grounds=grounds, reason="Line 6 has it.")
+    chat.send("turn", turn=answered([sentence], [citation()]))
+    chat.turns.locator(".verdict").hover()
+    expect(chat.tooltip).to_contain_text(words)
+    expect(chat.tooltip).to_contain_text("Line 6 has it.")
+
+
+def test_lines_under_sentences_are_few_and_not_repeated(chat):
+    long = citation(2, quote="\n".join([*["pass"] * 30, "charge(card)", *["pass"] * 30]))
+    claims = [claim("One. ", 1), claim("Two. ", 1), claim("It will charge.", 2, verdict="unverified")]
+    chat.send("turn", turn=answered(claims, [citation(), long]))
+    expect(chat.turns.locator(".quote")).to_have_text([CODE, "pass pass charge(card) …"])
+
+
+@pytest.mark.parametrize(
+    "file", sorted(CHECKOUT.glob("tests/release/*/conversations/*.json")), ids=lambda file: file.parts[-3]
+)
+def test_conversation_that_a_release_saved_is_drawn_whole(chat, file):
+    turns = json.loads(file.read_text(encoding="utf-8"))["turns"]
+    chat.send("conversation", turns=turns)
+    expect(chat.turns.locator(".footer > *:last-child")).to_have_count(len(turns))
+    expect(chat.turns.locator(".quote").first).to_be_attached()

@@ -66,6 +66,7 @@ def test_conversation_is_found_by_its_answer_then_exported_and_deleted(editor, m
     expect(editor.turns).to_have_count(0)
     assert saved_with(editor, "Marmalade") == []
     undo.click()
+    expect(editor.turns.locator("h2")).to_have_text([title])
     expect(listed(editor, "marmalade", title)).to_be_visible()
 
 

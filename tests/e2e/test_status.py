@@ -4,7 +4,8 @@ import json
 import re
 
 import pytest
-from e2e.tools import CHECKOUT
+from e2e.code_server import set_machine_settings
+from e2e.tools import CHECKOUT, IBID
 from playwright.sync_api import expect
 from support.disk import write
 
@@ -16,7 +17,10 @@ def test_menu_lists_skipped_files_with_their_reasons(workbench):
         re.compile(r"\d+ files, \d+ passages")
     )
     workbench.choose("Skipped files")
-    expect(workbench.rows.filter(has_text=".env")).to_contain_text("secret")
+    expect(workbench.rows.filter(has_text=".env")).to_contain_text('set "ibid.indexSecrets"')
+    workbench.choose(".env")
+    workbench.press(".env is skipped", "Open Settings")
+    expect(workbench.page.locator('.setting-item-contents[data-key="ibid.indexSecrets"]')).to_be_visible()
 
 
 def test_menu_pauses_resumes_and_rebuilds(workbench):
@@ -34,8 +38,23 @@ def test_menu_pauses_resumes_and_rebuilds(workbench):
     workbench.search("gondola_toll", until="later.py")
 
 
+@pytest.mark.slow
+def test_pause_outlasts_a_reload_says_what_waits_and_holds_back_a_rebuild(workbench):
+    workbench.run("ibid: Pause Indexing")
+    expect(workbench.status).to_contain_text("paused")
+    workbench.reload()
+    expect(workbench.status).to_contain_text("paused")
+    workbench.status.click()
+    expect(workbench.rows.filter(has_text="Resume indexing")).to_contain_text("Saved files are still indexed")
+    workbench.choose("Rebuild index")
+    workbench.press("Indexing is paused", "Resume and Rebuild")
+    expect(workbench.page.locator(".statusbar")).to_contain_text("reading every file again")
+    expect(workbench.status).to_contain_text("ibid: ready")
+
+
 def test_source_is_added_searched_and_removed(workbench, tmp_path):
     write(tmp_path / "Team Wiki", {"oncall.md": "# On call\n\nThe pager rotates on Wednesdays.\n"})
+    write(tmp_path / "Team Wiki", {".env.pager": "KEY=1\n"})
     workbench.run("ibid: Add Source")
     workbench.choose("A folder")
     # The dialog writes its first folder into the box as it lists it.
@@ -47,6 +66,16 @@ def test_source_is_added_searched_and_removed(workbench, tmp_path):
     workbench.input_box.press("Enter")
     workbench.choose("This workspace")
     workbench.search("pager rotates", until="team-wiki")
+    workbench.run("ibid: Show Skipped Files")
+    workbench.choose("team-wiki:.env.pager")
+    workbench.press(".env.pager is skipped", "Open File")
+    expect(workbench.file(".env.pager")).to_be_visible()
+    workbench.run("ibid: List Sources")
+    workbench.choose("team-wiki")
+    expect(workbench.input_box).to_have_value("source:team-wiki ")
+    expect(workbench.rows.filter(has_text="oncall.md")).to_be_visible()
+    workbench.page.keyboard.type("pager")
+    expect(workbench.input_box).to_have_value("source:team-wiki pager")
     workbench.run("ibid: List Sources")
     row = workbench.rows.filter(has_text="team-wiki")
     row.hover()
@@ -67,13 +96,41 @@ def test_walkthrough_ticks_what_was_done_before_it_opened(workbench):
 
 @pytest.mark.slow
 def test_menu_shows_the_log_and_a_diagnosis(workbench, model):
+    write(workbench.folder, {"packed.js": "var a=1;" * 2000})  # Only reading it shows that it is skipped.
     workbench.status.click()
     workbench.choose("Show log")
     expect(workbench.page.locator(".part.panel")).to_contain_text("ibid.serverPath")
     workbench.status.click()
     workbench.choose("Diagnose")
     expect(workbench.page.locator(".part.panel")).to_contain_text(f"{model.model} loads")
+    workbench.status.click()
+    title = workbench.page.locator(".quick-input-title")
+    expect(title).to_contain_text("skipped")
+    counts = title.inner_text().partition(" · ")[2]
+    workbench.page.keyboard.press("Escape")
+    expect(workbench.page.locator(".part.panel")).to_contain_text(counts)
+    expect(workbench.page.locator(".part.panel")).to_contain_text("`ibid: Show Status` counts what it holds")
     workbench.run("View: Hide Panel")
+
+
+@pytest.mark.slow
+def test_every_setting_is_on_the_page_of_a_remote_window(workbench):
+    manifest = json.loads((CHECKOUT / "vscode-extension" / "package.json").read_text())
+    total = sum(len(part["properties"]) for part in manifest["contributes"]["configuration"])
+    workbench.run("ibid: Open Settings")
+    expect(workbench.page.locator(".settings-count-widget")).to_have_text(f"{total} Settings Found")
+
+
+@pytest.mark.slow
+def test_setting_that_a_variable_overrides_is_named(workbench):
+    set_machine_settings(workbench.profile, IBID, {"ibid.embedder": "minilm"})
+    try:
+        expect(workbench.notification("overridden by the variable IBID_EMBEDDER")).to_be_visible()
+        workbench.status.click()
+        workbench.choose("IBID_EMBEDDER")
+        expect(workbench.page.locator('.setting-item-contents[data-key="ibid.embedder"]')).to_be_visible()
+    finally:
+        set_machine_settings(workbench.profile, IBID, {})
 
 
 @pytest.mark.slow

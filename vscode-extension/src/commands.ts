@@ -1,17 +1,18 @@
 import { type Disposable, type LogOutputChannel, Uri, workspace } from "vscode";
 import { activeSelection } from "./chat/selection";
 import type { ChatView } from "./chat/view";
-import { settings } from "./cures";
 import { Search } from "./editor/search";
-import { apply, curable } from "./notify";
+import { curable } from "./notify";
 import type { Lines } from "./protocol";
 import { diagnose } from "./server/doctor";
+import { openSettings } from "./server/settings";
 import { askForToken } from "./server/token";
 import { type Parts, showDisk } from "./setup/disk";
 import { setUpModel } from "./setup/model";
 import { installServer, openWalkthrough } from "./setup/welcome";
 import { addSource, listSources, removeSource } from "./sources";
-import { reindex, showMenu, showSkipped } from "./status/menu";
+import { reindex, showMenu } from "./status/menu";
+import { showSkipped } from "./status/skipped";
 
 export function registerCommands(parts: Parts, log: LogOutputChannel): Disposable[] {
   const { context, program, installer, server, chat } = parts;
@@ -24,11 +25,11 @@ export function registerCommands(parts: Parts, log: LogOutputChannel): Disposabl
     curable("ibid.showConversations", () => chat.showConversations()),
     curable("ibid.exportConversation", () => chat.exportConversation()),
     curable("ibid.pickModel", () => chat.pickModel()),
-    curable("ibid.search", () => search.show()),
+    curable("ibid.search", (query?: unknown) => search.show(textOf(query))),
     curable("ibid.showMenu", () => showMenu(server)),
     curable("ibid.showSkipped", () => showSkipped(server)),
-    curable("ibid.pause", () => server.request("ibid/pause", { paused: true })),
-    curable("ibid.resume", () => server.request("ibid/pause", { paused: false })),
+    curable("ibid.pause", () => server.pause(true)),
+    curable("ibid.resume", () => server.pause(false)),
     curable("ibid.reindex", () => reindex(server)),
     curable("ibid.listSources", () => listSources(server)),
     curable("ibid.addSource", () => addSource(server)),
@@ -38,9 +39,9 @@ export function registerCommands(parts: Parts, log: LogOutputChannel): Disposabl
     curable("ibid.setUp", (model?: unknown) => setUpModel(server, textOf(model))),
     curable("ibid.setToken", () => askForToken(context.secrets)),
     curable("ibid.showDisk", () => showDisk(parts)),
-    curable("ibid.openSettings", () => apply(settings())),
+    curable("ibid.openSettings", (query?: unknown) => openSettings(textOf(query))),
     curable("ibid.restart", () => server.restart()),
-    curable("ibid.diagnose", () => diagnose(program, log)),
+    curable("ibid.diagnose", () => diagnose(program, server, log)),
     curable("ibid.showLog", () => log.show()),
   ];
 }

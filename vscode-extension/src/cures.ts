@@ -16,24 +16,24 @@ const DISK: Cure = { title: "Show Disk Usage", command: "ibid.showDisk" };
 export const ADD_SOURCE: Cure = { title: "Add Source", command: "ibid.addSource" };
 const OPEN_FOLDER: Cure = { title: "Open Folder", command: "vscode.openFolder" };
 
-export function settings(query = "@ext:ibid.ibid"): Cure {
-  return { title: "Open Settings", command: "workbench.action.openSettings", arguments: [query] };
+export function settings(query?: string): Cure {
+  return { title: "Open Settings", command: "ibid.openSettings", arguments: [query] };
 }
 
 const FOR_SERVER_CODES = {
   "no-folder": [OPEN_FOLDER, settings()],
-  "broad-root": [OPEN_FOLDER, settings()],
-  "too-many-files": [settings()],
+  "broad-root": [OPEN_FOLDER, settings("ibid.allowBroadRoot")],
+  "too-many-files": [settings("ibid.maxFiles")],
   "disk-full": [DISK],
   "index-incomplete": [REINDEX],
   "not-indexed": [{ title: "Show Skipped Files", command: "ibid.showSkipped" }],
-  "history-off": [settings()],
+  "history-off": [settings("ibid.maxCommits")],
   "unknown-source": [ADD_SOURCE],
   "bad-setting": [settings()],
   "bad-workspace-file": [
     { title: "Open .ibid.toml", command: "workbench.action.quickOpen", arguments: [".ibid.toml"] },
   ],
-  "message-too-long": [settings()],
+  "message-too-long": [],
   "not-set-up": [SET_UP],
   "bad-host": [settings("ibid.ollamaHost")],
   "bad-token": [{ title: "Enter Token", command: "ibid.setToken" }],

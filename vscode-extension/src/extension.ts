@@ -12,6 +12,7 @@ import { Program } from "./server/program";
 import { Server } from "./server/server";
 import { welcome } from "./setup/welcome";
 import { createStatusBar } from "./status/bar";
+import { warnOfOverrides } from "./status/overrides";
 
 let close: (() => Promise<unknown>) | undefined;
 
@@ -20,12 +21,13 @@ export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("ibid", { log: true });
   const installer = new Installer(context, log);
   const program = new Program(installer.layout, context.secrets, log);
-  const server = new Server(program, installer, log);
+  const server = new Server(program, installer, log, context.workspaceState);
   const chat = new ChatView(server, context);
   context.subscriptions.push(
     log,
     chat,
     createStatusBar(server),
+    warnOfOverrides(),
     provideTexts(server),
     registerActions(server, chat),
     ...registerCommands({ context, program, installer, server, chat }, log),

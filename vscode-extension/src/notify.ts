@@ -2,7 +2,7 @@
 
 import { commands, type Disposable, window } from "vscode";
 import { type Code, type Cure, curesFor, SHOW_LOG } from "./cures";
-import { noticeOf } from "./errors";
+import { isFinal, noticeOf } from "./errors";
 import type { Notice } from "./protocol";
 import { plain } from "./words";
 
@@ -47,7 +47,8 @@ export function curable(command: string, action: (...args: never[]) => unknown):
       await action(...args);
     } catch (error) {
       const notice = noticeOf(error);
-      void showFailure(notice, buttonsFor(notice.code, [{ title: "Retry", command, arguments: args }]));
+      const retry = { title: "Retry", command, arguments: args };
+      void (isFinal(error) ? offer(notice.text) : showFailure(notice, buttonsFor(notice.code, [retry])));
     }
   });
 }

@@ -53,10 +53,14 @@ export type Located =
 
 export type Verdict = "supported" | "unverified" | "contradicted" | "none";
 
+export type Grounds = "program" | "quotation" | "judge";
+
 export interface Claim {
   text: string;
   citations: number[];
   verdict: Verdict;
+  /** What a supported or contradicted verdict rests on. */
+  grounds?: Grounds;
   reason?: string;
 }
 
@@ -66,6 +70,8 @@ export interface Checked {
 }
 
 export interface Answer extends Checked {
+  /** In an answer that an older ibid saved, the quoted passages before the model's claims. */
+  leadingClaims?: number;
   kind: "generated" | "quoted" | "abstained";
   /** The texts of the claims concatenate to this. */
   text: string;
@@ -82,6 +88,8 @@ export interface Answer extends Checked {
 export interface DiagramNode extends Span {
   id: number;
   name: string;
+  /** Conversations that an older ibid saved have none. */
+  anchor?: string;
 }
 
 export interface Edge {
@@ -157,6 +165,8 @@ export interface AskParams {
   /** Answers from the selection's blame, commits and notes. */
   why?: true;
   mode?: "deep";
+  /** Beside those in the question's text. */
+  filters?: string[];
   model?: string;
   /** The active file, as weak context. */
   activeUri?: string;
@@ -166,6 +176,8 @@ export interface AskParams {
 
 export interface AnswerProgress {
   sources?: Citation[];
+  /** All that narrowed the search for the sources. */
+  filters?: string[];
   delta?: string;
   step?: string;
   /** The next claims of the streamed text, in order. */

@@ -2,7 +2,7 @@
 
 import * as path from "node:path";
 import { type QuickPickItem, ThemeIcon, window } from "vscode";
-import { ADD_SOURCE } from "./cures";
+import { ADD_SOURCE, type Cure } from "./cures";
 import { apply, offer } from "./notify";
 import type { Server } from "./server/server";
 import { literal } from "./words";
@@ -24,11 +24,13 @@ export async function listSources(server: Server): Promise<void> {
   pick.placeholder = "Folders and shared indexes that ibid searches beside the workspace";
   pick.items = [...rows, { label: "$(add) Add a source…", alwaysShow: true }];
   pick.onDidAccept(() => {
-    if (!pick.selectedItems[0]?.source) void apply(ADD_SOURCE);
+    const source = pick.selectedItems[0]?.source;
+    pick.hide();
+    void (source ? enter(source) : apply(ADD_SOURCE));
   });
   pick.onDidTriggerItemButton(({ item }) => {
     pick.hide();
-    void apply({ title: REMOVE.tooltip, command: "ibid.removeSource", arguments: [item.source?.name] });
+    void apply(removal(item.source?.name));
   });
   pick.onDidHide(() => pick.dispose());
   pick.show();
@@ -59,9 +61,19 @@ export async function removeSource(server: Server, given?: string): Promise<void
   void offer(`ibid no longer searches ${name}. Its files are untouched.`);
 }
 
-async function sources(server: Server): Promise<Source[]> {
+export async function sources(server: Server): Promise<Source[]> {
   await server.revive();
   return (await server.request<{ sources: Source[] }>("ibid/sources", {})).sources;
+}
+
+/** Lists what the source holds, in the search box. */
+function enter({ name, location, missing }: Source): Promise<void> {
+  if (missing) return offer(`${location} is missing. Bring it back, or remove the source.`, removal(name));
+  return apply({ title: "Search", command: "ibid.search", arguments: [`source:${name} `] });
+}
+
+function removal(name: string | undefined): Cure {
+  return { title: REMOVE.tooltip, command: "ibid.removeSource", arguments: [name] };
 }
 
 function rowOf(source: Source): QuickPickItem & { source: Source } {

@@ -1,3 +1,5 @@
+import { SERVER_SETTINGS } from "./server/variables";
+
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 }
@@ -12,13 +14,32 @@ const COMMANDS: [RegExp, string][] = [
   [/`ibid setup --model ([^`]+)`/g, "`ibid: Set Up a Model` for $1"],
   [/`ibid setup`/g, "`ibid: Set Up a Model`"],
   [/`ibid doctor`/g, "`ibid: Diagnose`"],
-  [/`ibid status`/g, "`ibid: Show Skipped Files`"],
+  [/`ibid status`(?= lists| says why)/g, "`ibid: Show Skipped Files`"],
+  [/`ibid status`/g, "`ibid: Show Status`"],
   [/`ibid source add`/g, "`ibid: Add Source`"],
   [/`ibid source remove [^`]+`/g, "`ibid: Remove Source`"],
 ];
 
+/** A cure that names a setting. Elsewhere such a name may be a line of a file, or the user's own symbol. */
+const SETTING = /(?<!not )\b(raise|set|correct) `([a-z]+(?:_[a-z]+)+)`/gi;
+
 export function inEditorWords(message: string): string {
-  return COMMANDS.reduce((text, [terminal, editor]) => text.replace(terminal, editor), message);
+  const reworded = message.replace(SETTING, (whole, verb: string, name: string) => {
+    const key = editorSetting(name);
+    if (key) return `${verb} \`${key}\``;
+    return verb.toLowerCase() === "raise" ? `${whole} in ibid's config.toml` : whole;
+  });
+  return COMMANDS.reduce((text, [terminal, editor]) => text.replace(terminal, editor), reworded);
+}
+
+/** The editor's setting that a message names as its cure. */
+export function settingIn(message: string): string | undefined {
+  return [...message.matchAll(SETTING)].map(([, , name = ""]) => editorSetting(name)).find(Boolean);
+}
+
+function editorSetting(name: string): string | undefined {
+  const key = name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+  return SERVER_SETTINGS.includes(key) ? `ibid.${key}` : undefined;
 }
 
 /** A notification shows backticks as they are, and turns Markdown links into live ones. */

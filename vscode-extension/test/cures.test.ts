@@ -6,7 +6,7 @@ import { inEditorWords } from "../src/words";
 test.each<[Code, string]>([
   ["not-installed", "ibid.install"],
   ["stopped", "ibid.restart"],
-  ["bad-server-path", "workbench.action.openSettings"],
+  ["bad-server-path", "ibid.openSettings"],
   ["not-set-up", "ibid.setUp"],
   ["bad-workspace-file", "workbench.action.quickOpen"],
   ["no-folder", "vscode.openFolder"],
@@ -35,6 +35,18 @@ test.each([
   ["Start it, or run `ibid setup`.", "Start it, or run `ibid: Set Up a Model`."],
   ["Run `ibid setup --model a:4b` later.", "Run `ibid: Set Up a Model` for a:4b later."],
   ["Or run `ibid source remove wiki` first.", "Or run `ibid: Remove Source` first."],
+  ["`ibid status` counts what it holds.", "`ibid: Show Status` counts what it holds."],
+  ["`ibid status` lists skipped files.", "`ibid: Show Skipped Files` lists skipped files."],
+  ["too deep; raise `max_depth` to index it", "too deep; raise `ibid.maxDepth` to index it"],
+  ["Or raise `max_message_bytes`.", "Or raise `max_message_bytes` in ibid's config.toml."],
 ])("no terminal is needed for: %s", (message, reworded) => {
   expect(inEditorWords(message)).toBe(reworded);
+});
+
+test.each([
+  ".ibid.toml may not set `max_files` to 3.",
+  "Did you mean `max_files`?",
+  "It defines no `max_depth`.",
+])("a file's key or a symbol keeps its name: %s", (message) => {
+  expect(inEditorWords(message)).toBe(message);
 });

@@ -1,8 +1,6 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import manifest from "../package.json";
-import { SERVER_SETTINGS } from "../src/server/settings";
-
-vi.mock("vscode", () => ({}));
+import { SERVER_SETTINGS } from "../src/server/variables";
 
 const settings = manifest.contributes.configuration.flatMap(({ properties }) =>
   Object.entries(properties as object as Record<string, { scope: string }>),
@@ -13,9 +11,9 @@ test("every setting is the extension's own or reaches the server", () => {
   expect(settings.map(([key]) => key).sort()).toEqual(known.sort());
 });
 
-test("a workspace cannot name a host, a program or a file", () => {
+test("a workspace cannot name a host, a program or a file, or have secrets indexed", () => {
   const scopes = settings
-    .filter(([key]) => /(Host|Path|File|RemoteModel)$/.test(key))
+    .filter(([key]) => /(Host|Path|File|RemoteModel|Secrets|Root)$/.test(key))
     .map(([, { scope }]) => scope);
-  expect(scopes).toEqual(["machine", "machine", "machine", "machine"]);
+  expect(new Set(scopes)).toEqual(new Set(["machine"]));
 });

@@ -1,7 +1,7 @@
-import { noticeOf } from "../errors";
+import { isFinal, noticeOf } from "../errors";
 import type { Answer, AnswerProgress, AskParams, Checked, ConnectionsParams, Diagram } from "../protocol";
 import { toParams } from "./history";
-import type { Question, ToPage, Turn } from "./messages";
+import type { Attachment, Question, ToPage, Turn } from "./messages";
 
 export interface Answerer {
   ask(
@@ -10,6 +10,8 @@ export interface Answerer {
     signal: AbortSignal,
   ): Promise<Answer>;
   connections(params: ConnectionsParams): Promise<Diagram>;
+  /** The same lines where they are now, with an anchor. */
+  follow(attachment: Attachment): Promise<Attachment>;
 }
 
 export class Conversation {
@@ -25,7 +27,7 @@ export class Conversation {
 
   ask(question: Question): Promise<void> {
     this.stop();
-    return this.answer(question, toParams(question, this.turns));
+    return this.answer(question, [...this.turns]);
   }
 
   /** The history is the one that the question had. An attempt that left nothing gives up its place. */
@@ -33,9 +35,9 @@ export class Conversation {
     const turn = this.find(id);
     if (!turn) return;
     this.stop();
-    const params = toParams(turn.question, this.turns.slice(0, this.turns.indexOf(turn)));
-    if (turn === this.turns.at(-1) && !turn.text && !turn.answer) this.turns.pop();
-    await this.answer(turn.question, { ...params, fresh: true });
+    const earlier = this.turns.slice(0, this.turns.indexOf(turn));
+    if (turn === this.turns.at(-1) && !(turn.text || turn.answer || turn.diagram)) this.turns.pop();
+    await this.answer(turn.question, earlier, true);
   }
 
   find(id: number): Turn | undefined {
@@ -49,21 +51,27 @@ export class Conversation {
     this.request?.abort();
   }
 
-  private async answer(question: Question, params: AskParams): Promise<void> {
+  private async answer(question: Question, earlier: Turn[], fresh?: true): Promise<void> {
     const turn = this.begin(question);
+    const { signal } = (this.request = new AbortController());
     try {
+      if (question.attachment) await this.follow(turn, question.attachment);
+      signal.throwIfAborted();
       const outcome = question.connections
-        ? this.draw(question, question.connections)
-        : this.write(turn, params);
+        ? this.draw(turn.question, question.connections)
+        : this.write(turn, { ...toParams(turn.question, earlier), fresh }, signal);
       this.update(turn, { ...(await outcome), state: "done" });
     } catch (error) {
       const { text, code } = noticeOf(error);
-      this.update(turn, { state: "failed", error: text, errorCode: code });
+      this.update(turn, { state: "failed", error: text, errorCode: code, refused: isFinal(error) });
     }
   }
 
-  private async write(turn: Turn, params: AskParams): Promise<Partial<Turn>> {
-    const { signal } = (this.request = new AbortController());
+  private async follow(turn: Turn, attachment: Attachment): Promise<void> {
+    this.update(turn, { question: { ...turn.question, attachment: await this.answerer.follow(attachment) } });
+  }
+
+  private async write(turn: Turn, params: AskParams, signal: AbortSignal): Promise<Partial<Turn>> {
     const { diagram, ...answer } = await this.answerer.ask(
       params,
       (next) => this.advance(turn, next),
@@ -74,7 +82,9 @@ export class Conversation {
 
   /** Only the server knows which symbol is at a position. It comes first among the nodes. */
   private async draw(question: Question, params: ConnectionsParams): Promise<Partial<Turn>> {
-    const diagram = await this.answerer.connections(params);
+    const { attachment } = question;
+    const now = attachment && { uri: attachment.uri, line: attachment.startLine };
+    const diagram = await this.answerer.connections({ ...params, ...now });
     const [subject] = diagram.nodes;
     const text = subject ? `Show the connections of \`${subject.name}\`.` : question.text;
     return { diagram, question: { ...question, text } };
@@ -97,8 +107,8 @@ export class Conversation {
     return turn;
   }
 
-  private advance(turn: Turn, { sources, delta, step, checked, waitSeconds }: AnswerProgress): void {
-    if (sources) this.update(turn, { sources });
+  private advance(turn: Turn, { sources, filters, delta, step, checked, waitSeconds }: AnswerProgress): void {
+    if (sources) this.update(turn, { sources, filters });
     if (step) this.update(turn, { steps: [...turn.steps, step] });
     if (waitSeconds)
       this.update(turn, { wait: { from: Date.now(), until: Date.now() + waitSeconds * 1000 } });

@@ -7,7 +7,7 @@ import { withSubject } from "./subject";
 const REMEMBERED_TURNS = 10;
 
 export function toParams(question: Question, earlier: Turn[]): AskParams {
-  const { text, attachment, activeUri, explains, why, mode } = question;
+  const { text, attachment, activeUri, explains, why, mode, filters } = question;
   const selection = attachment && {
     uri: attachment.uri,
     startLine: attachment.startLine,
@@ -15,7 +15,7 @@ export function toParams(question: Question, earlier: Turn[]): AskParams {
     text: attachment.text,
   };
   const history = latestAttempts(question, earlier).slice(-REMEMBERED_TURNS).flatMap(toMessages);
-  return { question: text, history, selection, activeUri, explains, why, mode };
+  return { question: text, history, selection, activeUri, explains, why, mode, filters };
 }
 
 /** A question asked twice in a row counts once, so the model never reads the answer that it is to replace. */
@@ -24,8 +24,10 @@ function latestAttempts(question: Question, earlier: Turn[]): Turn[] {
   return answered.filter((turn, index) => !isSame(turn.question, answered[index + 1]?.question ?? question));
 }
 
+/** The lines that it is about may have moved between the two. */
 function isSame(one: Question, other: Question): boolean {
-  return JSON.stringify([one.text, one.attachment]) === JSON.stringify([other.text, other.attachment]);
+  const gist = ({ text, attachment }: Question) => JSON.stringify([text, attachment?.text ?? attachment]);
+  return gist(one) === gist(other);
 }
 
 /** The model gets back its own words, without the quotes that may lead them in the answer. */

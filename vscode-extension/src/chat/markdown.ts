@@ -7,6 +7,7 @@ import MarkdownIt from "markdown-it";
 import type { Citation, Claim, Diagram } from "../protocol";
 import { citedBy, claimsOf, withMark } from "./claims";
 import type { Turn } from "./messages";
+import { withPlacesNamed } from "./named";
 import { fullPlace } from "./place";
 import { RELATIONS } from "./relations";
 
@@ -15,21 +16,22 @@ export function conversationMarkdown(turns: Turn[]): string {
 }
 
 export function answerMarkdown(turn: Turn): string {
-  const { claims, citations } = claimsOf(turn);
+  const [claims, { citations }] = [withPlacesNamed(turn), claimsOf(turn)];
   const text = claims.map((claim) => withPlaces(claim, citations)).join("");
   const parts = [withClosedFence(text.trim()), turn.diagram ? edgeList(turn.diagram) : "", ...remarks(turn)];
   return parts.filter(Boolean).map(inert).join("\n\n");
 }
 
-function heading({ question: { text, attachment } }: Turn): string {
-  const about = attachment ? ` (${code(fullPlace(attachment))})` : "";
+function heading({ question: { text, attachment, filters = [] } }: Turn): string {
+  const bounds = [...(attachment ? [fullPlace(attachment)] : []), ...filters];
+  const about = bounds.length ? ` (${bounds.map(code).join(", ")})` : "";
   return inert(`## ${text.replace(/\s+/g, " ")}${about}`);
 }
 
 function withPlaces(claim: Claim, citations: Citation[]): string {
   const places = citedBy(claim, citations).map((cited) => code(fullPlace(cited)));
-  // An unverified claim's citations are only the nearest lines, and would read as support.
-  if (claim.verdict === "unverified") return withMark(claim.text, "(unverified)");
+  if (claim.verdict === "unverified")
+    return withMark(claim.text, `(unverified${places.length ? `; compare ${places.join(", ")}` : ""})`);
   const objection = claim.verdict === "contradicted" ? `contradicted: ${claim.reason ?? ""} ` : "";
   return objection || places.length ? withMark(claim.text, `(${objection}${places.join(", ")})`) : claim.text;
 }

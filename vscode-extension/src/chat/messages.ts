@@ -14,10 +14,11 @@ import type {
   Span,
 } from "../protocol";
 
-export type Attachment = Selection & Span;
+/** Lines of a file get their anchor when they are asked about. */
+export type Attachment = Selection & Span & { anchor?: string };
 
-/** An attachment has neither a quote nor an anchor. */
-export type Openable = Span & Partial<Pick<Citation, "quote" | "anchor">>;
+/** A citation, an attachment or a diagram's node. */
+export type Openable = Attachment & { quote?: string };
 
 export interface Question {
   text: string;
@@ -26,7 +27,9 @@ export interface Question {
   explains?: boolean;
   why?: true;
   mode?: "deep";
-  /** Asks for a diagram in place of an answer. */
+  /** Kept from the question before. */
+  filters?: string[];
+  /** Asks for a diagram in place of an answer. With an attachment, the position is on its line. */
   connections?: ConnectionsParams;
 }
 
@@ -38,6 +41,8 @@ export interface Turn {
   /** When the model began to read, and when its first word is due. */
   wait?: { from: number; until: number };
   sources: Citation[];
+  /** The question's own and the kept ones, as the server read them. */
+  filters?: string[];
   steps: string[];
   /** What the model has written. */
   text: string;
@@ -48,6 +53,8 @@ export interface Turn {
   diagram?: Diagram;
   error?: string;
   errorCode?: Code;
+  /** The fault is in the question, so the same one would fail again. */
+  refused?: boolean;
 }
 
 /** What the user is looking at in the editor. */

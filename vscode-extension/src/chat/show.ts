@@ -28,10 +28,20 @@ let shown: { document: TextDocument; selection: Range } | undefined;
 /** Resolves to whether it could be opened. */
 export async function showSpan(span: Span, options: ShowOptions = {}): Promise<boolean> {
   if (kindOf(span) === "notebook" && (await showCell(span, options).catch(() => false))) return true;
-  const uri = Uri.parse(span.textUri ?? span.uri, true);
-  const document = await workspace.openTextDocument(uri).then(undefined, () => undefined);
+  const document = await documentAt(Uri.parse(span.textUri ?? span.uri, true));
   if (document) await showLines(document, span, options);
   return document !== undefined;
+}
+
+/** The editor holds a document for minutes after its tab is closed, even when its file has been deleted. */
+export async function documentAt(uri: Uri): Promise<TextDocument | undefined> {
+  try {
+    const document = await workspace.openTextDocument(uri);
+    if (uri.scheme === "file" && !document.isDirty) await workspace.fs.stat(uri);
+    return document;
+  } catch {
+    return undefined;
+  }
 }
 
 export function isShownSpan({ document, selection }: TextEditor): boolean {

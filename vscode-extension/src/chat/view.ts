@@ -1,9 +1,10 @@
 import { commands, Disposable, env, type ExtensionContext, Uri, type WebviewView, window } from "vscode";
 import { curesFor } from "../cures";
 import { apply } from "../notify";
-import type { ConnectionsParams, Diagram } from "../protocol";
+import type { Diagram } from "../protocol";
 import type { Server } from "../server/server";
 import type { Answerer } from "./conversation";
+import { follow } from "./locate";
 import type { Attachment, FromPage, Question, ToPage } from "./messages";
 import { ModelChoice } from "./models";
 import { saveNote } from "./note";
@@ -62,10 +63,6 @@ export class ChatView {
   async ask(question: Question): Promise<void> {
     void (await this.conversations.current()).ask(question);
     await this.compose();
-  }
-
-  showConnections(connections: ConnectionsParams): Promise<void> {
-    return this.ask({ text: "Show connections.", connections });
   }
 
   /** Starts a new conversation. The last one stays saved. */
@@ -163,5 +160,6 @@ function answerer(server: Server, models: ModelChoice): Answerer {
   return {
     ask: (params, ...rest) => server.ask({ ...params, model: models.picked }, ...rest),
     connections: (params) => server.revive().then(() => server.request<Diagram>("ibid/connections", params)),
+    follow: (attachment) => follow(server, attachment),
   };
 }

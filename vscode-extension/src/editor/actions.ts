@@ -14,7 +14,9 @@ import {
   type TextEditor,
   window,
 } from "vscode";
+import type { Attachment } from "../chat/messages";
 import type { ChatView } from "../chat/view";
+import { Refusal } from "../errors";
 import { curable, offer } from "../notify";
 import type { Server } from "../server/server";
 import { showRelated } from "./search";
@@ -31,17 +33,19 @@ export function registerActions(server: Server, chat: ChatView): Disposable {
       { providedCodeActionKinds: [CodeActionKind.QuickFix, KIND] },
     ),
     onEditor("ibid.explainThis", async ({ document, selection }) =>
-      chat.ask({ text: "Explain this.", attachment: await subjectAt(document, selection) }),
+      chat.ask({ text: "Explain this.", attachment: withText(await subjectAt(document, selection)) }),
     ),
     onEditor("ibid.why", ({ document, selection }) =>
-      chat.ask({ text: "Why is this here?", attachment: attachmentOf(document, selection), why: true }),
+      chat.ask({
+        text: "Why is this here?",
+        attachment: withText(attachmentOf(document, selection)),
+        why: true,
+      }),
     ),
     onEditor("ibid.findRelated", async ({ document, selection }) =>
-      showRelated(server, await subjectAt(document, selection)),
+      showRelated(server, withText(await subjectAt(document, selection))),
     ),
-    onEditor("ibid.showConnections", ({ document, selection: { start } }) =>
-      chat.showConnections({ uri: document.uri.toString(), line: start.line + 1, column: start.character }),
-    ),
+    onEditor("ibid.showConnections", (editor) => showConnections(chat, editor)),
     onEditor("ibid.explainError", (editor, problem) => explainError(chat, editor, problem)),
   );
 }
@@ -58,6 +62,23 @@ function onEditor(
   });
 }
 
+function withText(attachment: Attachment): Attachment {
+  if (!attachment.text?.trim())
+    throw new Refusal("This line is blank. Put the cursor on the code that you mean.");
+  return attachment;
+}
+
+/** The cursor's line is attached, so that a retry finds it after edits. */
+function showConnections(chat: ChatView, { document, selection: { start } }: TextEditor): Promise<void> {
+  const line = attachmentOf(document, new Range(start, start));
+  const connections = { uri: line.uri, line: line.startLine, column: start.character };
+  return chat.ask({
+    text: "Show connections.",
+    attachment: line.text?.trim() ? line : undefined,
+    connections,
+  });
+}
+
 function provideCodeActions(document: TextDocument, range: Range, context: CodeActionContext): CodeAction[] {
   const problem = worst(context.diagnostics);
   const fixes = problem
@@ -65,6 +86,7 @@ function provideCodeActions(document: TextDocument, range: Range, context: CodeA
     : [];
   // Otherwise the light bulb would be lit on every line.
   if (range.isEmpty && context.triggerKind === CodeActionTriggerKind.Automatic) return fixes;
+  if (!attachmentOf(document, range).text?.trim()) return fixes;
   const onName = range.isSingleLine && document.getWordRangeAtPosition(range.start);
   return [
     ...fixes,

@@ -13,7 +13,11 @@ import {
 import type { Launch } from "./program";
 import { hoverStyle, serverSettings } from "./settings";
 
-export function createClient({ command, cwd, env }: Launch, log: LogOutputChannel): LanguageClient {
+export function createClient(
+  { command, cwd, env }: Launch,
+  paused: boolean,
+  log: LogOutputChannel,
+): LanguageClient {
   return new QuietClient(
     "ibid",
     "ibid",
@@ -22,6 +26,7 @@ export function createClient({ command, cwd, env }: Launch, log: LogOutputChanne
       documentSelector: [{ scheme: "file" }],
       initializationOptions: () => ({
         settings: serverSettings(),
+        paused,
         statusNotifications: true,
         clientCommands: true,
         briefHover: hoverStyle() === "brief",

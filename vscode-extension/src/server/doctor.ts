@@ -4,13 +4,16 @@ import { type LogOutputChannel, workspace } from "vscode";
 import { Failure } from "../errors";
 import { run } from "../install/run";
 import { withProgress } from "../progress";
+import { progressOf } from "../status/describe";
+import { overrides } from "../status/overrides";
 import { inEditorWords } from "../words";
 import { NOT_INSTALLED } from "./life";
 import type { Program } from "./program";
+import type { Server } from "./server";
 import { serverSettings } from "./settings";
 import { asVariables } from "./variables";
 
-export async function diagnose(program: Program, log: LogOutputChannel): Promise<void> {
+export async function diagnose(program: Program, server: Server, log: LogOutputChannel): Promise<void> {
   const launch = await program.find();
   if (!launch) throw new Failure(NOT_INSTALLED);
   const env = { ...asVariables(serverSettings(), process.env), ...launch.env };
@@ -23,4 +26,6 @@ export async function diagnose(program: Program, log: LogOutputChannel): Promise
       () => undefined,
     ),
   );
+  for (const { text } of overrides()) log.warn(text);
+  log.info(progressOf(server.state));
 }

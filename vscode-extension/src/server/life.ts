@@ -1,6 +1,6 @@
 /** The server's life: installing, starting, stopping and crashing. */
 
-import { EventEmitter, type LogOutputChannel, workspace } from "vscode";
+import { EventEmitter, type LogOutputChannel, type Memento, workspace } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { Failure, messageOf, noticeOf } from "../errors";
 import type { Installer } from "../install/installer";
@@ -18,6 +18,7 @@ const NO_FOLDER: Notice = {
   code: "no-folder",
 };
 export const NOT_INSTALLED: Notice = { text: "The ibid server is not installed.", code: "not-installed" };
+const PAUSED = "paused";
 
 export class Life {
   state: ServerState = { kind: "starting" };
@@ -34,7 +35,19 @@ export class Life {
     private readonly program: Program,
     private readonly installer: Installer,
     protected readonly log: LogOutputChannel,
+    private readonly memory: Memento,
   ) {}
+
+  /** The workspace's pause outlasts the server and the window. */
+  get paused(): boolean {
+    return this.memory.get(PAUSED, false);
+  }
+
+  async pause(paused: boolean): Promise<void> {
+    await this.memory.update(PAUSED, paused);
+    await this.revive();
+    await (await this.running()).sendRequest("ibid/pause", { paused });
+  }
 
   /** The running server's own. */
   get version(): string | undefined {
@@ -119,7 +132,7 @@ export class Life {
 
   private async connect(launch: Launch): Promise<void> {
     const { createClient, onCrash } = await import("./client");
-    const client = (this.client = createClient(launch, this.log));
+    const client = (this.client = createClient(launch, this.paused, this.log));
     this.created.fire(client);
     client.onNotification("ibid/statusChanged", (status: Status) => {
       if (client === this.client && hasFolder()) this.enter({ kind: "running", status });

@@ -3,6 +3,8 @@ import type { Notice, Status } from "../protocol";
 import type { ServerState } from "../server/state";
 import { count, literal } from "../words";
 
+export const PAUSED = "Embedding and long runs of documents and commits wait. Saved files are still indexed.";
+
 export interface Description {
   text: string;
   details: string[];
@@ -37,9 +39,9 @@ export function describe(state: ServerState): Description {
 }
 
 function describeIndex(status: Status): Description {
-  const size = `${count(status.files, "file")}, ${count(status.chunks, "passage")}`;
+  const size = sizeOf(status);
   if (status.paused && status.state !== "error")
-    return { text: "$(debug-pause) ibid: paused", details: [`${size}.`, "Indexing is paused."] };
+    return { text: "$(debug-pause) ibid: paused", details: [`${size}.`, PAUSED] };
   switch (status.state) {
     case "indexing":
       return { text: "$(sync~spin) ibid: indexing", details: [`${size} so far.`] };
@@ -48,16 +50,16 @@ function describeIndex(status: Status): Description {
         text: `$(sync~spin) ibid: embedding ${Math.floor((100 * status.embedded) / Math.max(status.chunks, 1))}%`,
         details: [`${size}.`, "You can ask now. Search by meaning improves as this finishes."],
       };
-    case "ready": {
-      const skipped = status.skipped.length ? [`${count(status.skipped.length, "file")} skipped.`] : [];
-      return {
-        text: `$(${status.notices.length ? "info" : "check"}) ibid: ready`,
-        details: [`${size}.`, ...skipped],
-      };
-    }
+    case "ready":
+      return { text: `$(${status.notices.length ? "info" : "check"}) ibid: ready`, details: [`${size}.`] };
     case "error":
       return { text: "$(error) ibid: error", details: [status.error ?? "See the log."], failed: true };
   }
+}
+
+function sizeOf({ files, chunks, skipped }: Status): string {
+  const leftOut = skipped.length ? `, ${skipped.length.toLocaleString("en")} skipped` : "";
+  return `${count(files, "file")}, ${count(chunks, "passage")}${leftOut}`;
 }
 
 /** One line, for the top of the menu. */
@@ -66,7 +68,7 @@ export function progressOf(state: ServerState): string {
     .text.replace(/\$\(.*?\) /, "")
     .replace("$(cloud)", "· Ollama at");
   if (state.kind !== "running") return words;
-  return `${words} · ${count(state.status.files, "file")}, ${count(state.status.chunks, "passage")}`;
+  return `${words} · ${sizeOf(state.status)}`;
 }
 
 export function problemsOf(state: ServerState): Notice[] {

@@ -3,10 +3,12 @@
 import type { Status } from "../protocol";
 import type { ServerState } from "../server/state";
 import { count } from "../words";
+import { PAUSED } from "./describe";
 
 export interface Entry {
   label: string;
   description?: string;
+  detail?: string;
   command: string;
 }
 
@@ -41,7 +43,9 @@ function indexEntries({ paused, skipped }: Status): Entry[] {
     ...(skipped.length
       ? [entry("eye-closed", "Skipped files", "showSkipped", count(skipped.length, "file"))]
       : []),
-    paused ? entry("play", "Resume indexing", "resume") : entry("debug-pause", "Pause indexing", "pause"),
+    paused
+      ? { ...entry("play", "Resume indexing", "resume"), detail: PAUSED }
+      : entry("debug-pause", "Pause indexing", "pause", "holds back the heavy work"),
     entry("sync", "Rebuild index", "reindex"),
     entry("library", "Sources", "listSources"),
   ];

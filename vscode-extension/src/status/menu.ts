@@ -1,14 +1,15 @@
 /** The menu behind the status bar, which follows the index while it is open. */
 
-import { commands, type QuickPickItem, QuickPickItemKind, Uri, window, workspace } from "vscode";
+import { type QuickPickItem, QuickPickItemKind, window } from "vscode";
 import type { Cure } from "../cures";
-import { apply, buttonsFor, offer } from "../notify";
-import type { Notice, Status } from "../protocol";
+import { apply, buttonsFor, notify } from "../notify";
+import type { Notice } from "../protocol";
 import type { Server } from "../server/server";
 import type { ServerState } from "../server/state";
-import { count, literal, noticeRow } from "../words";
+import { literal, noticeRow } from "../words";
 import { describe, problemsOf, progressOf } from "./describe";
 import { entries } from "./entries";
+import { overrides } from "./overrides";
 
 const NOTICE_MS = 10_000;
 
@@ -42,7 +43,12 @@ function rows(state: ServerState): Row[] {
     { label, kind: QuickPickItemKind.Separator },
     ...group.map(({ command, ...row }) => ({ ...row, cure: { title: row.label, command } })),
   ]);
-  return [...problemsOf(state).map(problemRow), ...groups];
+  const ignored = overrides().map(({ text, cure }) => ({
+    ...noticeRow(text),
+    description: cure.title,
+    cure,
+  }));
+  return [...problemsOf(state).map(problemRow), ...ignored, ...groups];
 }
 
 function problemRow({ text, code }: Notice): Row {
@@ -50,34 +56,13 @@ function problemRow({ text, code }: Notice): Row {
   return { ...noticeRow(text), description: cure?.title, cure };
 }
 
+/** A pause would leave the new index without its documents and commits. */
 export async function reindex(server: Server): Promise<void> {
+  if (server.paused) {
+    if (!(await notify("Information", "Indexing is paused.", "Resume and Rebuild"))) return;
+    await server.pause(false);
+  }
   await server.revive();
   await server.request("ibid/reindex", {});
   window.setStatusBarMessage("ibid is reading every file again.", NOTICE_MS);
-}
-
-export async function showSkipped(server: Server): Promise<void> {
-  const { skipped } = await server.request<Status>("ibid/status", {});
-  if (!skipped.length) return void offer("No file is skipped. Those that .gitignore names are not counted.");
-  const items = skipped.map(({ path, reason }) => ({
-    path,
-    label: literal(path),
-    description: literal(reason),
-  }));
-  const title = count(skipped.length, "Skipped File");
-  const chosen = await window.showQuickPick(items, {
-    title,
-    matchOnDescription: true,
-    placeHolder: "Filter by path or reason",
-  });
-  if (chosen) await reveal(chosen.path);
-}
-
-/** A skipped file may be huge or secret, so it is shown in the Explorer and not opened. */
-async function reveal(path: string): Promise<void> {
-  for (const folder of workspace.workspaceFolders ?? []) {
-    const uri = Uri.joinPath(folder.uri, path);
-    if (await workspace.fs.stat(uri).then(Boolean, () => false))
-      return commands.executeCommand("revealInExplorer", uri);
-  }
 }

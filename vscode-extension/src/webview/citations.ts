@@ -16,25 +16,33 @@ export function chip(span: Openable): HTMLElement {
   return node;
 }
 
-/** A button that selects the span's lines; with a modifier, in an editor to the side. */
+/** A link that shows its quote on hover. */
 export function opener(kind: string, span: Openable, ...label: Node[]): HTMLElement {
+  const stale = staleness(span);
+  const node = link(kind, span, ...(stale ? [icon(stale)] : []), ...label);
+  if (span.quote) attachPreview(node, span, span.quote);
+  return node;
+}
+
+/** A button that selects the span's lines; with a modifier, in an editor to the side. */
+export function link(kind: string, span: Openable, ...label: Node[]): HTMLElement {
   const stale = staleness(span);
   // A redraw keeps a node whose attributes match, and two workspace folders may have one path.
   const attributes = {
     class: stale ? `${kind} ${stale}` : kind,
     "data-uri": span.uri,
     "data-line": String(span.startLine),
+    "data-anchor": span.anchor ?? "",
     "data-place": fullPlace(span),
   };
   const open = (event: MouseEvent | KeyboardEvent) => post({ type: "open", span, beside: isModified(event) });
-  const node = button(attributes, open, ...(stale ? [icon(stale)] : []), ...label);
+  const node = button(attributes, open, ...label);
   node.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !isModified(event)) return;
     event.preventDefault();
     event.stopPropagation();
     open(event);
   });
-  if (span.quote) attachPreview(node, span, span.quote);
   return node;
 }
 

@@ -1,6 +1,7 @@
-import type { Readiness, Turn } from "../chat/messages";
+import type { Question, Readiness, Turn } from "../chat/messages";
 import { Context } from "./context";
 import { button, element, patch } from "./dom";
+import { staleness } from "./freshness";
 import { keepDraft, keptDraft, post } from "./host";
 import { icon, iconButton } from "./icons";
 import { Suggestions } from "./suggestions";
@@ -50,6 +51,7 @@ export class Composer {
 
   follow(lastTurn: Turn | undefined): void {
     this.lastTurn = lastTurn;
+    this.context.keepFilters(lastTurn);
     this.draw();
   }
 
@@ -72,6 +74,14 @@ export class Composer {
     this.focus();
   }
 
+  /** Puts an earlier question back in the box. */
+  recall({ text, attachment }: Question): void {
+    if (attachment && staleness(attachment) !== "gone" && !this.context.attachment)
+      this.context.attach(attachment);
+    this.write(text);
+    this.focus();
+  }
+
   private get isDeep(): boolean {
     return this.deep.ariaPressed === "true";
   }
@@ -90,9 +100,7 @@ export class Composer {
   private takes({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
     if (key === "Enter" && !this.busy) this.submit();
     if (key !== "ArrowUp" || ctrlKey || metaKey || this.input.value || !this.lastTurn) return key === "Enter";
-    const { text, attachment } = this.lastTurn.question;
-    if (attachment && !this.context.attachment) this.context.attach(attachment);
-    this.write(text);
+    this.recall(this.lastTurn.question);
     return true;
   }
 
@@ -117,7 +125,7 @@ export class Composer {
   private submit(): void {
     const text = this.question();
     if (!text) return;
-    post({ type: "ask", question: { text, ...this.context.take(), mode: this.mode } });
+    post({ type: "ask", question: { text, ...this.context.take(text), mode: this.mode } });
     this.write("");
   }
 

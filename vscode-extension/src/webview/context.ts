@@ -1,9 +1,13 @@
-/** What goes with a question: lines that were attached, or else the editor's selection, or else its file. */
+/**
+ * What goes with a question: lines that were attached, or else the editor's selection, or else its file;
+ * and the filters of the question before.
+ */
 
-import type { Active, Attachment, Question } from "../chat/messages";
+import type { Active, Attachment, Question, Turn } from "../chat/messages";
 import { fullPlace, placeLabel } from "../chat/place";
 import { element } from "./dom";
 import { icon, iconButton } from "./icons";
+import { stillKept } from "./word";
 
 export class Context {
   readonly root = element("div", { class: "context" });
@@ -12,6 +16,8 @@ export class Context {
   /** What the user removed or has asked about. It comes back when the editor shows something else. */
   private spentSelection?: string;
   private removedFile?: string;
+  private filters: string[] = [];
+  private filteredTurn?: string;
 
   constructor(private readonly changed: (byUser: boolean) => void) {}
 
@@ -32,12 +38,22 @@ export class Context {
     this.draw(false);
   }
 
+  /** A filter that the user has removed stays away while the same turn goes on. */
+  keepFilters(turn: Turn | undefined): void {
+    const filters = turn?.filters ?? turn?.question.filters ?? [];
+    if (this.filteredTurn === (this.filteredTurn = JSON.stringify([turn?.id, turn?.startedAt, filters])))
+      return;
+    this.filters = filters;
+    this.draw(false);
+  }
+
   /** A follow-up is about the answer, so a selection goes with one question only. */
-  take(): Pick<Question, "attachment" | "activeUri"> {
+  take(text: string): Pick<Question, "attachment" | "activeUri" | "filters"> {
     const { attachment } = this;
     const activeUri = attachment ? undefined : this.file?.uri;
+    const filters = stillKept(this.filters, text);
     this.dropSelection();
-    return { attachment, activeUri };
+    return { attachment, activeUri, filters: filters.length ? filters : undefined };
   }
 
   private get file(): Active | undefined {
@@ -57,26 +73,38 @@ export class Context {
     this.draw(true);
   }
 
+  private dropFilter(filter: string): void {
+    this.filters = this.filters.filter((kept) => kept !== filter);
+    this.draw(true);
+  }
+
   private draw(byUser: boolean): void {
+    const filters = this.filters.map((filter) =>
+      pill("filter", filter, `The search keeps to ${filter}`, () => this.dropFilter(filter)),
+    );
+    this.root.replaceChildren(...this.subject(), ...filters);
+    this.changed(byUser);
+  }
+
+  private subject(): HTMLElement[] {
     const { attachment, file } = this;
     if (attachment) {
       const [label, title] = [placeLabel(attachment), `The question is about ${fullPlace(attachment)}`];
-      this.root.replaceChildren(pill("selection", label, title, () => this.dropSelection(true)));
-    } else if (file) {
-      const [label, title] = [file.path.split("/").at(-1) ?? "", `The search leans towards ${file.path}`];
-      this.root.replaceChildren(pill("file", label, title, () => this.dropFile()));
-    } else this.root.replaceChildren();
-    this.changed(byUser);
+      return [pill("selection", label, title, () => this.dropSelection(true))];
+    }
+    if (!file) return [];
+    const [label, title] = [file.path.split("/").at(-1) ?? "", `The search leans towards ${file.path}`];
+    return [pill("file", label, title, () => this.dropFile())];
   }
 }
 
-function pill(kind: "selection" | "file", label: string, title: string, remove: () => void): HTMLElement {
+function pill(
+  kind: "selection" | "file" | "filter",
+  label: string,
+  title: string,
+  remove: () => void,
+): HTMLElement {
   const name = element("bdi", { class: "name" }, label);
-  return element(
-    "span",
-    { class: `pill ${kind}`, title },
-    icon(kind),
-    name,
-    iconButton("close", `Remove the ${kind}`, remove),
-  );
+  const close = iconButton("close", `Remove the ${kind}${kind === "filter" ? ` ${label}` : ""}`, remove);
+  return element("span", { class: `pill ${kind}`, title }, icon(kind), name, close);
 }

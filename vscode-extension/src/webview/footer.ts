@@ -10,9 +10,9 @@ import { iconButton } from "./icons";
 import { notice } from "./notice";
 import { activity, clock, progress } from "./wait";
 
-export function footer(turn: Turn, traceButton: () => HTMLElement): HTMLElement[] {
+export function footer(turn: Turn, traceButton: () => HTMLElement, recall: () => void): HTMLElement[] {
   if (turn.state === "running") return waiting(turn);
-  if (turn.state === "failed") return [failure(turn)];
+  if (turn.state === "failed") return [failure(turn, recall)];
   const actions = [...tools(turn), ...(turn.answer?.traceId ? [traceButton()] : [])];
   const closing = element("div", { class: "closing" }, element("span", { class: "actions" }, ...actions));
   closing.append(...cachedMark(turn), element("span", { class: "tally" }, tally(turn.checked.claims)));
@@ -32,12 +32,12 @@ function waiting(turn: Turn): HTMLElement[] {
   return [line, element("progress", { value: done.toFixed(2), "aria-label": "Expected wait" })];
 }
 
-function failure({ id, error = "", errorCode }: Turn): HTMLElement {
-  return notice(
-    "error",
-    { text: error, code: errorCode },
-    button({ class: "cure" }, () => post({ type: "retry", id }), "Retry"),
-  );
+function failure(turn: Turn, recall: () => void): HTMLElement {
+  const { id, question, error = "", errorCode, refused } = turn;
+  const retry = button({ class: "cure" }, () => post({ type: "retry", id }), "Retry");
+  // A diagram's question was not typed, so there is nothing to edit.
+  const edit = question.connections ? [] : [button({ class: "cure" }, recall, "Edit Question")];
+  return notice("error", { text: error, code: errorCode }, ...(refused ? edit : [retry]));
 }
 
 function remarks({ state, text, answer }: Turn): HTMLElement[] {

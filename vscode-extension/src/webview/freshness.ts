@@ -1,6 +1,7 @@
 /** Whether cited lines are still as the answer had them. */
 
-import type { Citation, Located } from "../protocol";
+import type { Openable } from "../chat/messages";
+import type { Located } from "../protocol";
 import { request } from "./host";
 
 export const STALE = { changed: "changed since this answer", gone: "gone since this answer" };
@@ -18,10 +19,10 @@ export function doubtAll(): void {
 }
 
 /** One at a time, since looking for lines that are gone searches the workspace. */
-export async function check(citations: Citation[]): Promise<void> {
-  for (const { uri, anchor } of citations) {
+export async function check(links: Openable[]): Promise<void> {
+  for (const { uri, anchor = "" } of links) {
     const key = `${uri} ${anchor}`;
-    if (checked.has(key)) continue;
+    if (!anchor || checked.has(key)) continue;
     checked.add(key);
     const state = await request("locate", { uri, anchor }).catch(() => undefined);
     if (state) states.set(key, state);

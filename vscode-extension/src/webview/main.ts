@@ -8,7 +8,7 @@ import { Welcome } from "./welcome";
 
 const composer = new Composer();
 const welcome = new Welcome((question) => composer.askStarter(question));
-const transcript = new Transcript(welcome.root);
+const transcript = new Transcript(welcome.root, (question) => composer.recall(question));
 
 function receive(message: ToPage): void {
   switch (message.type) {

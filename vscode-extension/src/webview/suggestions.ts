@@ -6,7 +6,7 @@ import { announce } from "./announcer";
 import { element } from "./dom";
 import { request } from "./host";
 import { icon } from "./icons";
-import { isMarked, mayBeCompleted, type Word, wordAt } from "./word";
+import { isMarked, isUnfinished, mayBeCompleted, type Word, wordAt } from "./word";
 
 export class Suggestions {
   readonly root = element("ul", {
@@ -61,9 +61,8 @@ export class Suggestions {
     const items = await request("complete", word.text).catch(() => []);
     if (this.asked !== word) return;
     if (items.length > 0 && this.root.hidden && isMarked(word)) announce(count(items.length, "suggestion"));
-    // Enter still asks after an ordinary word, or one that is complete.
-    const isUnfinished = (invited || isMarked(word)) && !items.some(({ text }) => text === word.text);
-    this.show(items, isUnfinished ? 0 : -1);
+    const takesEnter = (invited || isUnfinished(word)) && !items.some(({ text }) => text === word.text);
+    this.show(items, takesEnter ? 0 : -1);
   }
 
   private show(items: Completion[], chosen: number): void {

@@ -1,4 +1,4 @@
-import type { Turn } from "../chat/messages";
+import type { Question, Turn } from "../chat/messages";
 import { announce } from "./announcer";
 import { element } from "./dom";
 import { doubtAll } from "./freshness";
@@ -18,7 +18,10 @@ export class Transcript {
   private following = true;
   private scrolledTo = 0;
 
-  constructor(welcome: HTMLElement) {
+  constructor(
+    welcome: HTMLElement,
+    private readonly recall: (question: Question) => void,
+  ) {
     this.toEnd.hidden = true;
     this.root.append(welcome, element("div", { class: "to-end" }, this.toEnd));
     this.root.addEventListener("scroll", () => this.onScroll());
@@ -76,7 +79,7 @@ export class Transcript {
   }
 
   private add(turn: Turn): void {
-    const view = new TurnView(turn);
+    const view = new TurnView(turn, this.recall);
     this.views.push(view);
     this.list.append(view.root);
     this.sight.observe(view.root);

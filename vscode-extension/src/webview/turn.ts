@@ -1,5 +1,5 @@
 import { claimsOf } from "../chat/claims";
-import type { Question, Turn } from "../chat/messages";
+import type { Openable, Question, Turn } from "../chat/messages";
 import { count } from "../words";
 import { showAnswer } from "./answer";
 import { chip } from "./citations";
@@ -18,18 +18,23 @@ export class TurnView {
   private readonly steps = new Fold("steps");
   private readonly sources = new Fold("sources");
   private readonly answer = element("div", { class: "answer prose" });
+  private readonly diagram = element("div");
   private readonly footer = element("div", { class: "footer" });
   private readonly trace: Trace;
   private shownStaleness = "";
   private frame = 0;
 
-  constructor(public turn: Turn) {
+  constructor(
+    public turn: Turn,
+    private readonly recall: (question: Question) => void,
+  ) {
     this.trace = new Trace(turn.id);
     this.root.append(
       this.question,
       this.steps.root,
       this.sources.root,
       this.answer,
+      this.diagram,
       this.footer,
       this.trace.root,
     );
@@ -44,7 +49,8 @@ export class TurnView {
     this.drawFolds();
     this.drawAnswer();
     this.drawFooter();
-    if (turn.diagram) this.answer.after(drawDiagram(turn.diagram, subjectOf(turn)?.id));
+    if (turn.diagram) patch(this.diagram, element("div", {}, drawDiagram(turn.diagram, subjectOf(turn)?.id)));
+    this.shownStaleness = linksOf(turn).map(staleness).join();
   }
 
   append(delta: string): void {
@@ -59,19 +65,18 @@ export class TurnView {
     if (this.turn.state === "running") this.drawFooter();
   }
 
-  /** Marks the citations whose lines have changed. */
+  /** Marks the links whose lines have changed. */
   async checkCitations(): Promise<void> {
     if (this.turn.state === "running") return;
-    const { citations } = claimsOf(this.turn);
-    await check(citations);
-    if (citations.map(staleness).join() !== this.shownStaleness) this.drawAnswer();
+    const links = linksOf(this.turn);
+    await check(links);
+    if (links.map(staleness).join() !== this.shownStaleness) this.update(this.turn);
   }
 
   private drawAnswer(): void {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
     showAnswer(this.answer, this.turn);
-    this.shownStaleness = claimsOf(this.turn).citations.map(staleness).join();
   }
 
   /** They are something to read until there is an answer. */
@@ -93,16 +98,28 @@ export class TurnView {
   }
 
   private drawFooter(): void {
-    patch(this.footer, element("div", {}, ...footer(this.turn, () => this.trace.button())));
+    const traceButton = () => this.trace.button();
+    const recall = () => this.recall(this.turn.question);
+    patch(this.footer, element("div", {}, ...footer(this.turn, traceButton, recall)));
   }
+}
+
+function linksOf(turn: Turn): Openable[] {
+  return [claimsOf(turn).citations, turn.question.attachment ?? [], turn.diagram?.nodes ?? []].flat();
 }
 
 function subjectOf({ question, diagram }: Turn) {
   return question.connections && diagram?.nodes[0];
 }
 
-function questionParts({ text, attachment }: Question): HTMLElement[] {
-  return [element("h2", { dir: "auto" }, ...withCodeSpans(text)), ...(attachment ? [chip(attachment)] : [])];
+function questionParts({ text, attachment, filters = [] }: Question): HTMLElement[] {
+  return [
+    element("h2", { dir: "auto" }, ...withCodeSpans(text)),
+    ...(attachment ? [chip(attachment)] : []),
+    ...filters.map((filter) =>
+      element("code", { class: "kept", title: "Kept from the question before" }, filter),
+    ),
+  ];
 }
 
 function stepList(steps: string[]): HTMLElement {

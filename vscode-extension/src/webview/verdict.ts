@@ -1,7 +1,6 @@
-/** What follows a claim: its citations, and its verdict with the reason. */
+/** What follows a claim: its citations, its verdict with the reason, and the lines to judge it by. */
 
-import { citedBy } from "../chat/claims";
-import type { Citation, Claim } from "../protocol";
+import type { Citation, Claim, Grounds } from "../protocol";
 import { chip } from "./citations";
 import { element, withCodeSpans } from "./dom";
 import { attachReason } from "./preview";
@@ -11,36 +10,48 @@ const MARKS = {
   unverified: { sign: "?", name: "Unverified" },
 };
 
-export function showVerdict(slot: HTMLElement, claim: Claim, all: Citation[]): void {
-  const { verdict, reason } = claim;
-  const chips = citedBy(claim, all).map(chip);
+const SUPPORTED_BY: Partial<Record<Grounds, string>> = {
+  program: "Supported by the code itself",
+  quotation: "Supported by lines that say the same",
+  judge: "Supported by a model that read the cited lines",
+};
+
+export function showVerdict(slot: HTMLElement, claim: Claim, cited: Citation[], lines: HTMLElement[]): void {
+  const { verdict } = claim;
+  const chips = cited.map(chip);
   slot.dataset.verdict = verdict;
   if (verdict === "contradicted") {
     underlineUpTo(slot);
-    slot.append(objection(reason ?? "", chips));
+    slot.append(objection(claim, [...chips, ...lines]));
   } else {
-    const marks = verdict === "none" ? [] : [mark(verdict, reason)];
+    const marks = verdict === "none" ? [] : [mark(verdict, claim)];
     // The mark stays on one line with the last chip.
     slot.append(...chips.slice(0, -1), element("span", { class: "together" }, ...chips.slice(-1), ...marks));
+    slot.append(...lines);
   }
 }
 
-function mark(verdict: keyof typeof MARKS, reason = ""): HTMLElement {
-  const { sign, name } = MARKS[verdict];
+function mark(verdict: keyof typeof MARKS, { grounds, reason }: Claim): HTMLElement {
+  const { sign } = MARKS[verdict];
+  const name = (verdict === "supported" && grounds && SUPPORTED_BY[grounds]) || MARKS[verdict].name;
   const label = reason ? `${name}: ${reason}` : name;
   const node = element("button", { type: "button", class: `verdict ${verdict}`, "aria-label": label }, sign);
   attachReason(node, label);
   return node;
 }
 
-function objection(reason: string, chips: HTMLElement[]): HTMLElement {
-  const heading = element("strong", {}, "✕ Contradicted.");
+function objection({ grounds, reason = "" }: Claim, places: HTMLElement[]): HTMLElement {
+  const heading = element(
+    "strong",
+    {},
+    `✕ Contradicted${grounds === "judge" ? ", in a model's reading" : ""}.`,
+  );
   return element(
     "span",
     { class: "objection", role: "note" },
     heading,
     ...withCodeSpans(` ${reason} `),
-    ...chips,
+    ...places,
   );
 }
 

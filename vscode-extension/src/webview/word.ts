@@ -20,3 +20,18 @@ export function isMarked({ text }: Word): boolean {
 export function mayBeCompleted(word: Word): boolean {
   return isMarked(word) || /^-?[a-z]{3,}$/.test(word.text);
 }
+
+/** Enter completes only these. After an ordinary word, a folder or a filter with any value, it asks. */
+export function isUnfinished({ text }: Word): boolean {
+  return /^@.*(?<!\/)$|^-?[a-z]+:(.*,|"[^"]*)?$/.test(text);
+}
+
+/** The kept filters, less those that a question replaces: by another value of the key, or by the opposite. */
+export function stillKept(filters: string[], question: string): string[] {
+  const words = question.split(/\s+/).map((word) => word.replace(/[?.,;!]+$/, ""));
+  return filters.filter((filter) => {
+    const key = filter.slice(0, filter.indexOf(":") + 1);
+    const opposite = filter.startsWith("-") ? filter.slice(1) : `-${filter}`;
+    return !words.some((word) => word === opposite || (word.startsWith(key) && word !== key));
+  });
+}

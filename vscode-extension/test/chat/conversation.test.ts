@@ -12,7 +12,9 @@ function answer(text: string): Answer {
 
 function conversation(ask: Answerer["ask"], keep: (turns: Turn[]) => void = () => undefined): Conversation {
   const connections = () => Promise.resolve({ nodes: [{ ...LINES, id: 1, name: "refund" }], edges: [] });
-  return new Conversation({ ask, connections }, () => undefined, keep);
+  const follow: Answerer["follow"] = (lines) =>
+    Promise.resolve({ ...lines, startLine: lines.startLine + (lines.anchor ? 20 : 0), anchor: "a" });
+  return new Conversation({ ask, connections, follow }, () => undefined, keep);
 }
 
 test("the final answer is shown, and a follow-up carries only what the model wrote", async () => {
@@ -153,4 +155,25 @@ test("connections are drawn without the model, under the symbol's name", async (
   expect(chat.turns).toMatchObject([
     { state: "done", question: { text: "Show the connections of `refund`." } },
   ]);
+});
+
+test("a retry asks about the lines where they are now, and is still the same question", async () => {
+  const sent: AskParams[] = [];
+  const chat = conversation((params) => Promise.resolve(answer(`Try ${sent.push(params)}.`)));
+  await chat.ask({ text: "Why?", attachment: { ...LINES, text: "pass" } });
+  for (const id of [1, 2]) await chat.retry(id);
+  expect(sent.map(({ selection, history }) => [selection?.startLine, history])).toEqual([
+    [1, []],
+    [21, []],
+    [41, []],
+  ]);
+});
+
+test("a question that is stopped while its lines are looked for is never sent", async () => {
+  const sent: AskParams[] = [];
+  const chat = conversation((params) => Promise.resolve(answer(`Try ${sent.push(params)}.`)));
+  const asked = chat.ask({ text: "Why?", attachment: LINES });
+  chat.stop();
+  await asked;
+  expect([sent, chat.turns[0]?.state]).toEqual([[], "stopped"]);
 });

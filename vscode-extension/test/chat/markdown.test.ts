@@ -11,7 +11,8 @@ test("a copy keeps places and doubts, and gives an unverified claim no support",
     claim("No.", "contradicted", "It is 5."),
   );
   expect(answerMarkdown(turn)).toBe(
-    "Yes. (`billing/pay.py:1–2`) Maybe. (unverified) No. (contradicted: It is 5. `billing/pay.py:1–2`)",
+    "Yes. (`billing/pay.py:1–2`) Maybe. (unverified; compare `billing/pay.py:1–2`) " +
+      "No. (contradicted: It is 5. `billing/pay.py:1–2`)",
   );
 });
 

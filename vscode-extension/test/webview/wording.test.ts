@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { excerpt } from "../../src/webview/excerpt";
 import { spoken } from "../../src/webview/speech";
 import { clock } from "../../src/webview/wait";
-import { wordAt } from "../../src/webview/word";
+import { stillKept, wordAt } from "../../src/webview/word";
 import { answered, claim } from "../chat/turns";
 
 test.each([
@@ -36,4 +36,19 @@ test("a screen reader hears doubts, and neither markup nor code", () => {
 test("a source's excerpt is the part that bears on the question", () => {
   expect(excerpt("a\n  b\n\n  c\n  restocking fee\ne", "What is restocking?")).toBe("b\nc\nrestocking fee");
   expect(excerpt("a\nb\nc\nd", "Why?")).toBe("a\nb\nc");
+});
+
+test("a paragraph on one line is cut to the sentences that bear on a claim", () => {
+  expect(excerpt(`${"Other words. ".repeat(40)}Parcels leave on Friday. More.`, "Parcels leave.", 1)).toBe(
+    "Parcels leave on Friday.",
+  );
+});
+
+test.each([
+  ["And the fee?", ["path:src", "kind:test"]],
+  ["And in path:docs?", ["kind:test"]],
+  ["And -kind:test?", ["path:src"]],
+  ["And -path:src/old", ["path:src", "kind:test"]],
+])("%j keeps %j", (question, kept) => {
+  expect(stillKept(["path:src", "kind:test"], question)).toEqual(kept);
 });

@@ -58,7 +58,8 @@ const CHECKED = {
 };
 const isTurn = having({
   id: number,
-  question: having({ text, attachment: optional(having(SPAN)) }),
+  question: having({ text, attachment: optional(having(SPAN)), filters: optional(listOf(text)) }),
+  filters: optional(listOf(text)),
   state: oneOf("running", "done", "stopped", "failed"),
   startedAt: number,
   sources: citations,

@@ -72,7 +72,9 @@ function toItem(entry: Saved | Unreadable, currentId: string): Item {
 }
 
 async function deleteWithUndo(conversations: Conversations, saved: Saved): Promise<void> {
+  const wasOpen = saved.id === conversations.currentId;
   await conversations.delete(saved.id);
-  if (await notify("Information", "The conversation was deleted.", "Undo"))
-    await conversations.store.write(saved);
+  if (!(await notify("Information", "The conversation was deleted.", "Undo"))) return;
+  await conversations.store.write(saved);
+  if (wasOpen && (await conversations.current()).turns.length === 0) await conversations.open(saved);
 }
