@@ -77,7 +77,7 @@ def _workspace(root: Path) -> str:
     scan = Policy(root, load_settings(root).index_config(), [cache_folder(), data_folder()]).scan()
     if not scan.files:
         raise IbidError(f"{root} has no files to index. Check its ignore rules, or name another with --root.")
-    return f"{root}: {len(scan.files):,} to index, {len(scan.skipped):,} skipped."
+    return f"{root} has files to index."
 
 
 def _cpu(_root: Path) -> str:
@@ -167,7 +167,7 @@ def _index(root: Path) -> str:
     with tempfile.TemporaryDirectory(dir=cache_folder()) as trial:
         lancedb().connect(trial).create_table("trial", [{"row": 1}])
     if (folder / FORMAT_FILE).exists():
-        return f"In {folder}. `ibid status` shows what it holds."
+        return f"In {folder}. `ibid status` counts what it holds."
     return "Not built yet. `ibid index` or the first question builds it."
 
 

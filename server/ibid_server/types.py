@@ -101,6 +101,7 @@ class Checked:
 class DiagramNode(Span):
     id: int
     name: str
+    anchor: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,6 +140,8 @@ class AnswerProgress:
     """One of `sources`, `delta` and `step` is set."""
 
     sources: list[Citation] | None = None
+    filters: list[str] | None = None
+    """The question's, as written. They come with `sources`."""
     delta: str | None = None
     step: str | None = None
     checked: Checked | None = None

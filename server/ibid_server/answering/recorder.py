@@ -40,7 +40,7 @@ class Recorder:
     async def announce(self, evidence: Evidence) -> list[Citation]:
         citations = Citations(evidence.found.view.corpus)
         sources = await asyncio.to_thread(lambda: [citations.cite(passage) for passage in evidence.passages])
-        self._on_progress(AnswerProgress(sources=sources))
+        self._on_progress(AnswerProgress(sources=sources, filters=as_written(evidence.found.query.filters)))
         self._passages += evidence.passages
         self._trace = replace(self._trace, passages=[source.label for source in sources])
         self._mark("sources")

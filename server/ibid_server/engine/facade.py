@@ -12,12 +12,14 @@ from ibid_indexer.cpu import collect_garbage_seldom, return_memory_promptly
 from ibid_indexer.store.pruning import prune
 from ibid_indexer.sync.index import OnProgress
 from ibid_indexer.types import File, Progress
+from ibid_server.anchors.citations import Citations
 from ibid_server.answering import prompt
 from ibid_server.checking.checker import check_text
 from ibid_server.config import Settings
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.engine import pipeline
 from ibid_server.engine.citations import CitationTracker
+from ibid_server.engine.context import selected_passage
 from ibid_server.engine.folder import Folder
 from ibid_server.engine.navigator import Navigator
 from ibid_server.engine.note_check import CheckedNote, check_note
@@ -38,9 +40,11 @@ from ibid_server.types import (
     Answer,
     AnswerProgress,
     Checked,
+    Citation,
     Found,
     Question,
     SearchMode,
+    Selection,
     Status,
     SymbolCard,
     Text,
@@ -192,9 +196,13 @@ class Engine:
         """Its claims and its links. Without a `file`, the links count from the first folder."""
         return check_note(self.tracker(), self.workspace.roots[0], note, file, fix)
 
-    def tracker(self, open_files: Mapping[Path, Sequence[str]] | None = None) -> CitationTracker:
-        """Follows citations for one request. `open_files` holds the editor's own lines."""
-        return CitationTracker(self.workspace, open_files)
+    def tracker(self) -> CitationTracker:
+        """Follows citations for one request."""
+        return CitationTracker(self.workspace, self.workspace.buffers.unsaved_lines())
+
+    def cite(self, selection: Selection) -> Citation:
+        corpus = self.workspace.view().corpus
+        return Citations(corpus).cite(selected_passage(self.workspace, corpus, selection))
 
     def text_of(self, uri: str) -> Text:
         return text_of(self.workspace, uri)
@@ -229,10 +237,10 @@ class Engine:
 
     def _changed(self) -> None:
         self.workspace.place_buffers()
-        self._describer.wake(self.workspace.settings.model_context)
+        self._describer.wake(self.workspace.is_describing)
         if self._on_change:
             self._on_change()
 
     def _to_describe(self) -> tuple[Corpus, Settings] | None:
         settings = self.workspace.settings
-        return (self.workspace.view().corpus, settings) if settings.model_context else None
+        return (self.workspace.view().corpus, settings) if self.workspace.is_describing else None

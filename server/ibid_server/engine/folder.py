@@ -177,7 +177,8 @@ class Folder:
     def _cured(self, lack: str) -> Notice:
         if not self.background:
             return Notice(f"{lack} `ibid index` adds the rest.", "index-incomplete")
-        return Notice(f"{lack} {'Indexing is paused.' if self._paused else 'The rest are on their way.'}")
+        outlook = "wait until indexing is resumed" if self._paused else "are on their way"
+        return Notice(f"{lack} The rest {outlook}.")
 
 
 def _failure_of(work: Callable[[], None]) -> Notice | None:

@@ -37,6 +37,10 @@ class Workspace(OpenFolders):
         self._corpus = Corpus(Snapshot())
         self.describer = Describer()
 
+    @property
+    def is_describing(self) -> bool:
+        return self.settings.model_context and not self.paused
+
     def index_folder(self) -> Path:
         """Where to keep what belongs to the workspace as a whole."""
         return self.require_folders()[0].index.folder

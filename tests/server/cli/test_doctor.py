@@ -56,6 +56,11 @@ def test_a_missing_or_empty_workspace_fails(root):
     assert "has no files to index" in only_failure(root)
 
 
+def test_counting_files_is_left_to_the_status(root):
+    checks = json.loads(doctor(root, "--json").stdout)["checks"]
+    assert f"{root} has files to index." in [check["detail"] for check in checks]
+
+
 def test_a_home_that_cannot_be_written_fails(root, monkeypatch):
     monkeypatch.setenv("IBID_HOME", str(root / "pay.py/home"))
     assert only_failure(root).startswith("storage: ibid cannot write to")

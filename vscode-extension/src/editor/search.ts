@@ -30,7 +30,8 @@ export class Search {
     private readonly chat: ChatView,
   ) {}
 
-  show(): void {
+  /** `start` is the beginning of a query, for the user to go on typing. */
+  show(start?: string): void {
     const pick = pickPassage();
     let latest = new AbortController();
     const update = (query: string) => {
@@ -40,10 +41,11 @@ export class Search {
       void this.fill(pick, query, latest.signal);
     };
     pick.placeholder = "Search code, notes and history by name or meaning. Narrow with @file, lang: or kind:";
-    pick.value = selectedWords() ?? this.lastQuery;
+    pick.value = start ? "" : (selectedWords() ?? this.lastQuery);
     pick.onDidChangeValue(update);
     pick.onDidHide(() => latest.abort());
     pick.show();
+    if (start) pick.value = start; // What the box holds as it opens is selected.
     void this.server.revive();
     update(pick.value);
   }

@@ -12,8 +12,8 @@ import { run } from "../install/run";
 import { offer } from "../notify";
 import type { Launch, Program } from "../server/program";
 import type { Server } from "../server/server";
-import { SERVER_SETTINGS } from "../server/settings";
 import { forgetToken } from "../server/token";
+import { SERVER_SETTINGS } from "../server/variables";
 import { literal, size } from "../words";
 
 interface Kept {

@@ -10,7 +10,7 @@ from importlib import import_module
 from ibid_server.wire import camel_case
 
 _FUNCTIONS = {
-    "asking": ("ask", "check", "models", "trace", "warm"),
+    "asking": ("anchor", "ask", "check", "models", "trace", "warm"),
     "exploring": ("complete", "connections", "related", "search", "starters", "text"),
     "indexing": ("pause", "reindex", "status"),
     "notes": ("locate", "note"),
