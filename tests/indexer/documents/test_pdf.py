@@ -1,4 +1,5 @@
 import io
+import re
 from bisect import bisect_right
 
 import pypdfium2
@@ -45,6 +46,38 @@ def test_two_columns_read_like_their_source_without_header_or_footer(name):
 def test_other_scripts_keep_their_letters_and_their_order(name):
     text = " ".join(read(name, sample(name)).text.split())
     assert [line for line in sample("scripts.md").splitlines() if line[:1] != ":" and line not in text] == []
+
+
+def test_hebrew_and_arabic_keep_their_order_among_numbers_brackets_marks_and_english():
+    sentences = re.findall(r"<p.*?>(.*)</p>", sample("leftward.html"))
+    table = ["נמל | עומק | מחיר", "חיפה | 12 | 450", "אשדוד | 15 | 380"]
+    assert lines_of(sample("leftward.pdf")) == [*sentences, *table]
+
+
+def handwritten(content, fields=(), font=""):
+    """A page whose font is /F. Each field is the inside of an annotation's dictionary."""
+    listed = " ".join(f"{number} 0 R" for number in range(10, 10 + len(fields)))
+    annotations = "".join(f"{n} 0 obj <</Type/Annot/F 4{one}>> endobj\n" for n, one in enumerate(fields, 10))
+    return f"""%PDF-1.7
+1 0 obj <</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[{listed}]/DR<</Font<</F 5 0 R>>>>>>>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Annots[{listed}]/Contents 4 0 R
+/Resources<</Font<</F 5 0 R>>>>>> endobj
+4 0 obj <</Length {len(content)}>> stream
+{content}
+endstream endobj
+5 0 obj <</Type/Font/Subtype/Type1/BaseFont/Helvetica{"/ToUnicode 6 0 R" if font else ""}>> endobj
+6 0 obj <</Length {len(font)}>> stream
+{font}
+endstream endobj
+{annotations}trailer <</Root 1 0 R>>
+""".encode()
+
+
+@pytest.mark.parametrize("ligature", ["06440627", "FEFB"])
+def test_the_letters_of_one_arabic_glyph_keep_their_order(ligature):
+    font = f"begincmap 3 beginbfchar <61> <0645> <62> <{ligature}> <63> <0633> endbfchar endcmap"
+    assert lines_of(handwritten("BT /F 10 Tf 50 700 Td (abc) Tj ET", font=font)) == ["سلام"]
 
 
 @pytest.mark.parametrize("drawing", ["left first", "right first", "row by row"])
@@ -100,21 +133,38 @@ def test_rows_of_many_centred_cells_are_not_taken_for_columns():
     assert lines_of(page_with(draw)) == [" | ".join(row) for row in rows]
 
 
-def test_what_is_filled_into_a_form_stands_beside_its_label():
-    form = b"""%PDF-1.7
-1 0 obj <</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[4 0 R]/DR<</Font<</F 6 0 R>>>>>>>> endobj
-2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
-3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Annots[4 0 R]/Contents 5 0 R
-/Resources<</Font<</F 6 0 R>>>>>> endobj
-4 0 obj <</Type/Annot/Subtype/Widget/FT/Tx/T(name)/V(Marguerite)/DA(/F 10 Tf)/F 4
-/Rect[150 696 300 711]>> endobj
-5 0 obj <</Length 40>> stream
-BT /F 10 Tf 50 700 Td (Passenger:) Tj ET
-endstream endobj
-6 0 obj <</Type/Font/Subtype/Type1/BaseFont/Helvetica>> endobj
-trailer <</Root 1 0 R>>
-"""
-    assert lines_of(form) == ["Passenger: | Marguerite"]
+@pytest.mark.parametrize("form", [b"/AcroForm", b"/LostInMerging"])
+def test_what_is_filled_into_a_form_stands_beside_its_label(form):
+    address, remark = "Fourteen Harbour Terrace, Northhaven", "Travels with a folding bicycle and a dog"
+    rows = {
+        "Full name of the passenger:": (
+            "/Subtype/Widget/FT/Tx/V(Marguerite Oyelaran)",
+            "Marguerite Oyelaran",
+        ),
+        "Address for the confirmation:": (f"/Subtype/Widget/FT/Tx/V({address})", address),
+        "Needs a cabin for the night:": ("/Subtype/Widget/FT/Btn/V/Yes/AS/Yes", "[x]"),
+        "Brings a vehicle on board:": ("/Subtype/Widget/FT/Btn/V/Off/AS/Off", "[ ]"),
+        "Anything else we should know:": (f"/Subtype/FreeText/Contents({remark})", remark),
+    }
+    content = "".join(f"BT /F 10 Tf 50 {700 - 20 * n} Td ({label}) Tj ET\n" for n, label in enumerate(rows))
+    fields = [
+        f"{field}/T(f{n})/DA(/F 10 Tf)/Rect[250 {696 - 20 * n} 500 {711 - 20 * n}]"
+        for n, (field, _) in enumerate(rows.values())
+    ]
+    data = handwritten(content, fields).replace(b"/AcroForm", form)
+    assert lines_of(data) == [f"{label} | {value}" for label, (_, value) in rows.items()]
+
+
+@pytest.mark.parametrize(
+    ("field", "line"),
+    [
+        ("/FT/Ch/Ff 131072/Opt[[(n)(Northhaven)][(s)(Southby)]]/V(s)", "Port: | Southby"),
+        ("/FT/Tx/Ff 8192/V(password)", "Port:"),
+    ],
+)
+def test_a_field_is_read_as_it_is_shown(field, line):
+    field = f"/Subtype/Widget/T(port)/DA(/F 10 Tf)/Rect[150 696 300 711]{field}"
+    assert lines_of(handwritten("BT /F 10 Tf 50 700 Td (Port:) Tj ET", [field])) == [line]
 
 
 def test_a_cell_of_several_lines_stays_together():

@@ -13,6 +13,7 @@ import pypdfium2  # type: ignore[import-untyped]
 from ibid_indexer.chunking import limits
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.documents.draft import Document, Draft, one_line, too_much_text
+from ibid_indexer.documents.pdf.forms import with_entries
 from ibid_indexer.documents.pdf.fragments import Page, is_legible, read_page
 from ibid_indexer.documents.pdf.margins import without_running_text
 from ibid_indexer.documents.pdf.order import in_reading_order
@@ -43,12 +44,8 @@ def _pages(file: pypdfium2.PdfDocument, limit: int) -> list[Page]:
     file.init_forms()
     pages, size = [], 0
     for number in range(len(file)):
-        if file.formenv:
-            # What is filled in becomes text of the page, once the page is loaded again.
-            with closing(file[number]) as page:
-                pypdfium2.raw.FPDFPage_Flatten(page, pypdfium2.raw.FLAT_NORMALDISPLAY)
         with closing(file[number]) as page:
-            pages.append(read_page(page))
+            pages.append(with_entries(read_page(page), page))
         size += sum(len(fragment.text) for fragment in pages[-1].fragments)
         if size > limit:
             raise SkippedError(too_much_text(limit))

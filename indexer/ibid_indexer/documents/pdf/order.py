@@ -7,13 +7,14 @@ from statistics import median
 
 from ibid_indexer.documents.pdf.fragments import (
     CELL,
-    RIGHT_TO_LEFT,
+    WORD_GAP,
     Fragment,
     Page,
     level_with,
     merged,
     rows_of,
 )
+from ibid_indexer.documents.pdf.leftwards import reads_leftwards
 
 Rows = list[list[Fragment]]
 
@@ -138,12 +139,13 @@ def _cells(band: Rows) -> list[Fragment]:
 
 
 def _line(row: list[Fragment]) -> Fragment:
-    parts = [row[0].text]
-    for before, each in pairwise(row):
-        parts += [CELL if each.left - before.right > _CELL_GAP * each.size else " ", each.text]
+    """In a row that has cells, a narrower gap parts cells too."""
+    gaps = [(each.left - before.right) / each.size for before, each in pairwise(row)]
+    least, parts = WORD_GAP if sum(gap > _CELL_GAP for gap in gaps) > 1 else _CELL_GAP, [row[0].text]
+    for gap, each in zip(gaps, row[1:], strict=True):
+        parts += [CELL if gap > least else " ", each.text]
     return merged(row, "".join(parts[::-1] if _reads_leftwards(row) else parts), row[0].place)
 
 
 def _reads_leftwards(fragments: list[Fragment]) -> bool:
-    text = "".join(each.text for each in fragments)
-    return sum(map(len, RIGHT_TO_LEFT.findall(text))) * 2 > len(text)
+    return reads_leftwards("".join(each.text for each in fragments))

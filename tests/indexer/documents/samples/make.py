@@ -1,4 +1,4 @@
-"""Writes the samples from the two Markdown files. It needs pandoc, LibreOffice, Chromium and a CJK font."""
+"""Writes the samples from their three sources. It needs pandoc, LibreOffice, Chromium and a CJK font."""
 
 import shutil
 import subprocess
@@ -75,6 +75,7 @@ def main(scratch):
     libreoffice(scratch / "scripts.docx", HERE / "scripts-libreoffice.pdf")
     chromium(scratch / "handbook.html", HERE / "chromium.pdf", "body { columns: 2; text-align: justify }")
     chromium(scratch / "scripts.html", HERE / "scripts-chromium.pdf")
+    chromium(HERE / "leftward.html", HERE / "leftward.pdf")
 
 
 if __name__ == "__main__":
