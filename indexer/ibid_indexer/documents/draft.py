@@ -58,6 +58,10 @@ class Draft:
             self.headings.append(Heading(len(self.rows), len(self.rows), level, title))
             self.block(f"{'#' * min(max(level, 1), _DEEPEST_MARK)} {title}")
 
+    def end_sections(self) -> None:
+        """What follows is under no heading."""
+        self.headings.append(Heading(len(self.rows), len(self.rows) - 1, 0, ""))
+
     def table(self, cells: Iterable[Sequence[str]]) -> None:
         """The first row is the header."""
         rows = [f"| {' | '.join(map(one_line, row))} |" for row in cells if any(map(one_line, row))]

@@ -1,77 +1,54 @@
-"""A Word file's text, with tracked changes accepted, without headers, footers or table of contents.
+"""Word's paragraphs, tables and notes, written out in the order that a reader meets them."""
 
-mammoth cannot do this job: it moves footnotes to the end, and misses styles that are based on a heading.
-"""
-
-import io
 import re
-import zipfile
 from collections.abc import Iterator
-from typing import Any
 
-import docx
-from docx.oxml import parse_xml
-from docx.oxml.ns import qn
+from ibid_indexer.documents.draft import Draft, one_line
+from ibid_indexer.documents.word.package import Element, Part, qn
 
-from ibid_indexer.config import IndexConfig
-from ibid_indexer.documents.draft import Document, Draft, one_line
-from ibid_indexer.errors import SkippedError
-from ibid_indexer.types import Metadata
-
-Element = Any
-
-_OLE_FILE = b"\xd0\xcf\x11\xe0"
-_UNPACKED_FACTOR = 4
 _HEADING_STYLE = re.compile(r"heading ?([1-9])")
 _BODY_LEVEL = 9
 _P, _TABLE, _ROW, _CELL, _BOX = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:txbxContent"))
 _TEXTS = frozenset({qn("w:t"), qn("m:t")})
-_MARKS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
-_NOTE_MARKS = {qn("w:footnoteReference"): "footnote", qn("w:endnoteReference"): "endnote"}
-# A text box is stored twice, the second time for older readers.
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_UNREAD = frozenset({_FALLBACK, *map(qn, ("w:del", "w:moveFrom", "w:pPr", "w:rt"))})
+_MARKS = {
+    **dict.fromkeys(map(qn, ("w:tab", "w:ptab")), "\t"),
+    **dict.fromkeys(map(qn, ("w:br", "w:cr")), "\n"),
+    qn("w:noBreakHyphen"): "-",
+}
+_NOTE_MARKS = {qn(f"w:{kind}Reference"): kind for kind in ("footnote", "endnote", "comment")}
+_DIAGRAM = qn("dgm:relIds")
+# A text box is stored twice, the second time as a fallback for older readers.
+_UNREAD = frozenset(map(qn, ("mc:Fallback", "w:del", "w:moveFrom", "w:pPr", "w:rt")))
+_PAGE_NUMBER = re.compile(r"(?:page|of|[\W\d])*", re.IGNORECASE)
 
 
-def read_word(data: bytes, config: IndexConfig) -> Document:
-    if data.startswith(_OLE_FILE):
-        raise SkippedError(
-            "encrypted, or in Word's old format; save it as .docx with no password to index it"
-        )
-    draft = Draft(config)
-    try:
-        _check_unpacked_size(data, config)
-        file = docx.Document(io.BytesIO(data))
-        _Writer(file, draft).write(file.element.body)
-        title = one_line(file.core_properties.title or "")
-    except SkippedError:
-        raise
-    except Exception as error:  # zipfile, zlib, lxml and python-docx each have their own for bad input
-        raise SkippedError("corrupt Word file; save it again to index it") from error
-    if not draft.rows:
-        raise SkippedError("no text in it, as in a scan; run OCR on it to index it")
-    return draft.finish("docx", Metadata(title="" if title == "Word Document" else title))
-
-
-def _check_unpacked_size(data: bytes, config: IndexConfig) -> None:
-    """The listed sizes can be trusted, as zipfile reads no further than they say."""
-    limit = config.max_document_bytes * _UNPACKED_FACTOR
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > limit:
-            raise SkippedError(
-                f"unpacks to more than {limit:,} bytes; raise `max_document_bytes` to index it"
-            )
-
-
-class _Writer:
-    def __init__(self, file: Any, draft: Draft) -> None:
-        self._draft = draft
-        self._styles = {
-            style.get(qn("w:styleId")): style for style in file.styles.element.findall(qn("w:style"))
+class Writer:
+    def __init__(self, main: Part, draft: Draft) -> None:
+        self._main, self._draft = main, draft
+        styles = (style for part in main.related("styles") for style in part.root.findall(qn("w:style")))
+        self._styles = {style.get(qn("w:styleId")): style for style in styles}
+        self._notes = {
+            (kind, note.get(qn("w:id"), "")): note
+            for kind in _NOTE_MARKS.values()
+            for part in main.related(f"{kind}s")
+            for note in part.root
         }
-        self._notes = _notes(file)
+        self._drop_cap = ""
 
-    def write(self, container: Element) -> None:
+    def write_document(self) -> None:
+        [body] = self._main.root.findall(qn("w:body"))
+        self._write(body)
+        self._draft.block(self._drop_cap)
+        if margins := dict.fromkeys([*self._margins("header"), *self._margins("footer")]):
+            self._draft.end_sections()
+            self._draft.block("\n".join(margins))
+
+    def _margins(self, kind: str) -> Iterator[str]:
+        for part in self._main.related(kind):
+            texts = map(_all_text, (part.root, *_outermost(part.root, _BOX)))
+            yield from (f"{kind.title()}: {text}" for text in texts if not _PAGE_NUMBER.fullmatch(text))
+
+    def _write(self, container: Element) -> None:
         for block in _outermost(container, _P, _TABLE):
             if block.tag == _P:
                 self._paragraph(block)
@@ -79,32 +56,37 @@ class _Writer:
                 self._table(block)
 
     def _paragraph(self, paragraph: Element) -> None:
-        text, lineage = _text(paragraph), [paragraph, *self._styles_of(paragraph)]
+        text, lineage = self._drop_cap + _text(paragraph), [paragraph, *self._styles_of(paragraph)]
         names = [(_value(style, "w:name") or "").lower() for style in lineage[1:]]
-        if any(name.startswith("toc ") for name in names):
+        self._drop_cap = text if _is_drop_cap(paragraph) else ""
+        if self._drop_cap or any(name.startswith("toc ") for name in names):
             return
         if (level := _heading_level(lineage, names)) is not None:
             self._draft.heading(level, text)
         elif text.strip():
             self._draft.block(_bullet(lineage) + text)
-        for box in _outermost(paragraph, _BOX):
-            self.write(box)
-        self._write_notes(paragraph)
+        self._write_attached(paragraph)
 
     def _table(self, table: Element) -> None:
         rows = [list(_outermost(row, _CELL)) for row in _outermost(table, _ROW)]
         if all(len(row) == 1 for row in rows):  # a frame around ordinary text
             for [cell] in rows:
-                self.write(cell)
+                self._write(cell)
         else:
             self._draft.table(_cell_texts(rows))
-            self._write_notes(table)
+            self._write_attached(table)
 
-    def _write_notes(self, block: Element) -> None:
-        """A footnote follows the text that it belongs to."""
+    def _write_attached(self, block: Element) -> None:
+        """Text boxes, diagrams, footnotes and comments follow the text that they belong to."""
+        for box in _outermost(block, _BOX):
+            self._write(box)
+        for diagram in _outermost(block, _DIAGRAM):
+            if part := self._main.by_id(diagram.get(qn("r:dm"))):
+                self._draft.block("\n".join(_diagram_lines(part.root)))
         for mark in _outermost(block, *_NOTE_MARKS):
-            if note := self._notes.pop((_NOTE_MARKS[mark.tag], mark.get(qn("w:id"))), ""):
-                self._draft.block(f"Note: {note}")
+            note = self._notes.pop((_NOTE_MARKS[mark.tag], mark.get(qn("w:id"))), None)
+            if note is not None and (text := _all_text(note)):
+                self._draft.block(f"{_label(note)}: {text}")
 
     def _styles_of(self, paragraph: Element) -> list[Element]:
         """Its style, then those that it is based on."""
@@ -116,14 +98,23 @@ class _Writer:
         return styles
 
 
-def _notes(file: Any) -> dict[tuple[str, str], str]:
-    return {
-        (kind, note.get(qn("w:id"), "")): _all_text(note)
-        for relation in file.part.rels.values()
-        for kind in _NOTE_MARKS.values()
-        if relation.reltype.endswith(f"/{kind}s") and not relation.is_external
-        for note in parse_xml(relation.target_part.blob)
-    }
+def _label(note: Element) -> str:
+    if note.tag != qn("w:comment"):
+        return "Note"
+    return f"Comment by {author}" if (author := one_line(note.get(qn("w:author"), ""))) else "Comment"
+
+
+def _diagram_lines(model: Element) -> Iterator[str]:
+    for shape in model.iter(qn("dgm:t")):
+        lines = ("".join(run.text or " " for run in line.iter(qn("a:t"), qn("a:br"))) for line in shape)
+        if text := one_line(" ".join(lines)):
+            yield f"- {text}"
+
+
+def _is_drop_cap(paragraph: Element) -> bool:
+    """Word keeps a large first letter in a paragraph of its own."""
+    frame = paragraph.find(f"{qn('w:pPr')}/{qn('w:framePr')}")
+    return frame is not None and frame.get(qn("w:dropCap")) in ("drop", "margin")
 
 
 def _heading_level(lineage: list[Element], style_names: list[str]) -> int | None:
