@@ -10,10 +10,11 @@ _CONTROL = bytes([*range(0x01, 0x07), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
 _ALIKE_IN_CODE_PAGES = {*range(0x80), *range(0x91, 0x98)}  # ASCII, quotes and dashes.
 _SAMPLE_CHARACTERS = 8192
 _MAX_CONTROL_SHARE = 0.05
+_MAX_NUL_SHARE = 0.01
 _LONGEST_UNBROKEN_RUN = 200
 # Among lines of plain code, chardet takes a few Russian or Chinese comments for Windows-1252, whatever
 # `max_bytes` is. It takes a colour or a closing Ctrl-Z for a sign of binary data.
-_NO_EVIDENCE = re.compile(rb"^(?!.*(?:coding|charset))[\t\r -~]*\n|\x1b\[[\d;]*m|\x1a\Z", re.MULTILINE)
+_NO_EVIDENCE = re.compile(rb"^[\t\r -~]*\n|\x1b\[[\d;]*m|\x1a\Z", re.MULTILINE)
 
 
 def split_lines(text: str) -> list[str]:
@@ -27,6 +28,8 @@ def with_line_feeds(text: str) -> str:
 
 def decode(data: bytes) -> str:
     """Raises SkippedError for a binary file."""
+    if _has_stray_nul(data):
+        raise SkippedError("text with a NUL character, as binary files have; remove that to index it")
     encoding = encoding_of(data)
     text = data.decode(encoding, "replace").removeprefix("\ufeff")
     if _looks_binary(text, encoding):
@@ -38,6 +41,19 @@ def encoding_of(data: bytes) -> str:
     """The name of a Python codec. Raises SkippedError for a binary file."""
     if _is_utf8(data):
         return "utf-8"
+    return _declared_encoding(data) or _guessed_encoding(data)
+
+
+def _declared_encoding(data: bytes) -> str | None:
+    """By a page's charset or a coding line, which may name one that is too rare to be guessed."""
+    import chardet
+
+    found = chardet.detect(data, max_bytes=_SAMPLE_CHARACTERS, prefer_superset=True, compat_names=False)
+    is_declared = found["mime_type"] != "text/plain" and found["encoding"] != "utf-8"
+    return found["encoding"] if is_declared else None
+
+
+def _guessed_encoding(data: bytes) -> str:
     import chardet
 
     found = chardet.detect(
@@ -60,6 +76,13 @@ def _is_utf8(data: bytes) -> bool:
     valid = data.decode("utf-8", "ignore")
     stray = len(data) - len(valid.encode())
     return b"\0" not in data and stray <= len(valid) - len(valid.encode("ascii", "ignore"))
+
+
+def _has_stray_nul(data: bytes) -> bool:
+    if not 0 < data.count(0) <= len(data) * _MAX_NUL_SHARE:
+        return False
+    rest = data.replace(b"\0", b"")
+    return _is_utf8(rest) and not _looks_binary(rest.decode("utf-8", "replace"), "utf-8")
 
 
 def _looks_binary(text: str, encoding: str) -> bool:

@@ -55,6 +55,23 @@ def test_few_letters_keep_a_wide_or_declared_encoding(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize(
+    ("head", "words", "encoding"),
+    [
+        ('<meta charset="iso-8859-2">', "Łódź", "iso-8859-2"),
+        ('<META HTTP-EQUIV="Content-Type"\nCONTENT="text/html; CHARSET=ISO-8859-5">', "Привет", "iso-8859-5"),
+        ('<?xml version="1.0" encoding="ISO-8859-15"?>', "5 €", "iso-8859-15"),
+        ("<meta charset=iso-8859-1>", "“café”", "cp1252"),
+        ("<meta charset=utf-8>", "Le café est fermé.", "cp1252"),
+        ("<meta charset=iso-8859-2>", "Łódź", "utf-8"),
+        ("<meta charset=iso-8859-2>", "Łódź", "utf-16"),
+    ],
+)
+def test_a_declared_charset_counts_unless_the_bytes_deny_it(head, words, encoding):
+    text = f"{head}\n<p>{words}</p>\n"
+    assert decode(text.encode(encoding)) == text
+
+
 def test_a_big_endian_mark_is_obeyed():
     assert decode(codecs.BOM_UTF16_BE + "笔记".encode("utf-16-be")) == "笔记"
 
@@ -98,3 +115,8 @@ def test_a_coloured_log_is_text():
 
 def test_lines_end_at_lf_crlf_and_cr_only():
     assert split_lines("a\r\nb\rc\nd\fe\u2028f\x85g\n") == ["a", "b", "c", "d\fe\u2028f\x85g", ""]
+
+
+def test_a_stray_nul_in_text_is_named():
+    with pytest.raises(SkippedError, match="a NUL character"):
+        decode(b"The ferry sails at six.\n" * 9 + b"\0")

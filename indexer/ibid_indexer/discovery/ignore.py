@@ -7,12 +7,15 @@ pathspec (1.1.1) cannot do this job. It disagrees with `git ls-files` on `[[:dig
 raises on lines that git passes over, and without RE2 hangs on `*a*a*…*b`: see `test_ignore.py`.
 """
 
-import codecs
 import re
 import string
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+
+from ibid_indexer.errors import SkippedError
+from ibid_indexer.text import decode
 
 _WILDCARD = re.compile(r"[*?\[\\]")
 _WITHOUT_TRAILING_SPACES = re.compile(r"(?:\\.?|[^\\ ]| ++(?!\Z))*+", re.DOTALL)
@@ -47,8 +50,7 @@ class Rules:
     """The rules of one ignore file."""
 
     def __init__(self, content: bytes, ignore_case: bool) -> None:
-        lines = content.removeprefix(codecs.BOM_UTF8).decode("latin-1").split("\n")
-        self.rules = [rule for line in reversed(lines) if (rule := _parse(line.removesuffix("\r")))]
+        self.rules = [rule for line in reversed(_lines(content)) if (rule := _parse(line))]
         self._ignore_case = ignore_case
         # Few entries match any rule. Most globs are `name` or `*.suffix`, which show that with no expression.
         loose = {rule.glob for rule in self.rules if not rule.anchored}
@@ -98,6 +100,15 @@ class RuleStack:
             if verdict is not None:
                 return verdict
         return False
+
+
+def _lines(content: bytes) -> list[str]:
+    """As UTF-8, a byte to a character. git passes over a file in UTF-16, but its writer meant it."""
+    with suppress(SkippedError):
+        content = decode(content).encode()
+    text = content.decode("latin-1")
+    # Among LFs a lone CR ends no line: `Icon\r` is the name of a file on macOS.
+    return [line.removesuffix("\r") for line in text.split("\n" if "\n" in text else "\r")]
 
 
 def _parse(line: str) -> _Rule | None:

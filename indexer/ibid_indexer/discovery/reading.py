@@ -26,6 +26,7 @@ _MIN_SPACE_SHARE = 0.01
 _MAX_PUNCTUATION_SHARE = 0.08
 _MIN_STATEMENT_SHARE = 0.002
 _NOTES = frozenset({".md", ".markdown", ".mdx", ".txt", ".rst", ".adoc", ".asciidoc", ".org", ".tex"})
+_TABLES = frozenset({".csv", ".tsv", ".tab", ".psv"})
 _BUNDLES = frozenset({".js", ".mjs", ".cjs", ".css"})
 _DATA = frozenset({".json", ".geojson", ".svg", ".xml"})
 _KEY_LIKE = frozenset(
@@ -89,7 +90,7 @@ def _regular_file(root: Path, path: str) -> os.stat_result:
 
 def _is_machine_written(text: str, suffix: str) -> bool:
     """One long literal or embedded image does not make a file so, if people wrote the rest."""
-    if len(text) < _MIN_DENSE_CHARACTERS:
+    if len(text) < _MIN_DENSE_CHARACTERS or suffix in _TABLES:
         return False
     lines = list(filter(None, split_lines(text)))
     dense = [line for line in lines if len(line) >= _ENCODED_LINE and _is_dense(line, suffix)]

@@ -179,6 +179,17 @@ def test_ibidignore_and_settings_only_add_to_the_rules_even_for_tracked_files(ro
     assert scanned(root, exclude=("/é",)) == {"a.py", "docs/c.md"}
 
 
+@pytest.mark.parametrize("name", [".ibidignore", ".gitignore"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-8-sig", "cp1252"])
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_an_ignore_file_counts_however_it_is_saved(root, name, encoding, end):
+    rules = f"private/{end}résumé.md{end}".encode(encoding)
+    assert scanned(write(root, {name: rules, "private/a.md": "", "résumé.md": "", "b.md": ""})) == {
+        name,
+        "b.md",
+    }
+
+
 def test_other_tools_ignore_files_play_no_part(root):
     write(root, {".dockerignore": "*", ".npmignore": "*", "a.py": ""})
     assert "a.py" in scanned(root)

@@ -26,6 +26,7 @@ WRITTEN = {
     "table.py": f"PRIMES = {list(range(5000))}\n\ndef first():\n    return PRIMES[0]\n",
     "icon.js": f'const icon = "{ENCODED}";\nexport function draw() {{\n  paint(icon);\n}}\n',
     "sizes.js": f"const sizes = {json.dumps([{'a': 1}] * 900)};\nexport default sizes;\n",
+    "survey.csv": "\n".join(",".join(f'"answer {row}"' for _ in range(150)) for row in range(9)),
     "small.json": '{"a":1}',
     "key_format.txt": "A key starts with -----BEGIN PRIVATE KEY-----\nand then goes on.\n",
     "test_tls.py": f'KEY = """{KEY}"""\n',

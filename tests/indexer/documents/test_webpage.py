@@ -50,6 +50,19 @@ def test_only_the_main_part_counts_where_there_is_one():
     assert lines(f"<div>We use cookies.</div>\n<main>{PROSE}</main>") == {2: SENTENCE}
 
 
+@pytest.mark.parametrize("around", ["<header>{}</header>", "<div role=banner>{}</div>", "<div><div>{}</div>"])
+def test_a_title_and_a_lead_before_the_main_part_stay(around):
+    opening = around.format("<h1>Refunds</h1>\n<p>In short: yes.</p>")
+    source = f"<header>Island Ferries</header><nav>{LINKS}</nav>\n{opening}\n<main>{PROSE}</main>"
+    assert lines(source) == {2: "# Refunds", 3: "In short: yes.", 4: SENTENCE}
+
+
+def test_beside_a_main_part_with_a_title_only_a_lead_stays():
+    lead, cookies = "All that you need to know of tickets.", PROSE.replace("<p>", "<p id=cookie-notice>")
+    source = f"<h1>Island Ferries</h1>{cookies}\n<p>{lead}</p>\n<main><h1>Refunds</h1>\n{PROSE}</main>"
+    assert lines(source) == {2: lead, 3: "# Refunds", 4: SENTENCE}
+
+
 def test_a_section_about_navigation_stays():
     assert lines(f"<div id=navigation><h2>Navigation</h2>\n{PROSE}</div>") == {
         1: "## Navigation",

@@ -2,7 +2,7 @@
 
 import re
 
-from ibid_indexer.documents.webpage.tree import HEADINGS, Node
+from ibid_indexer.documents.webpage.tree import HEADINGS, Node, Text
 
 # A page about templates quotes them, and scripts and styles have braces of their own.
 _QUOTED = re.compile(r"<(pre|code|tt|script|style)\b.*?(?:</\1\s*>|\Z)", re.DOTALL | re.IGNORECASE)
@@ -16,10 +16,11 @@ _UNSEEN = frozenset(
     textarea title video annotation rt rp
     """.split()  # noqa: SIM905
 )
-_ROLES = frozenset({"banner", "contentinfo", "menu", "menubar", "navigation", "search", "doc-toc"})
+_ROLES = frozenset({"dialog", "contentinfo", "menu", "menubar", "navigation", "search", "doc-toc"})
 _NAVIGATION = re.compile(
     r"\b(?:\w*nav\w*|\w*sidebar\w*|toc|table.of.contents|breadcrumbs?|menu|pagination|related|skip)\b"
 )
+_CONSENT = re.compile(r"cookie[-_]?(?:banner|bar|consent|notice)", re.IGNORECASE)
 _FRAMES = frozenset({"banner", "footer", "navbar", "navfooter", "navheader", "page-footer", "site-footer"})
 _PERMALINKS = frozenset({"¶", "#", "§", "🔗", "[source]", "[src]"})
 _LINK_LISTS = frozenset({"div", "dl", "ol", "p", "table", "ul"})
@@ -46,9 +47,32 @@ def is_program(root: Node, content: Node) -> bool:
 
 
 def content_of(root: Node) -> Node:
-    """A copy without what surrounds the content. Where the page marks its main part, only that."""
+    """A copy without what surrounds the content. Where the page marks its main part, that and its opening."""
     mains = [node for node in root.find() if node.tag == "main" or node.attributes.get("role") == "main"]
-    return _pruned(max(mains, key=Node.size, default=root), is_content=bool(mains))
+    if not mains:
+        return _pruned(root, is_content=False)
+    main = max(mains, key=Node.size)
+    before = _pruned(Node("", {}, _before(root, main)), is_content=False)
+    return Node("", {}, [*_opening(before, has_title=any(main.find("h1"))), _pruned(main, is_content=True)])
+
+
+def _before(node: Node, main: Node) -> list[Node | Text]:
+    for place, child in enumerate(node.children):
+        if isinstance(child, Node) and (child is main or main in child.find(main.tag)):
+            return [*node.children[:place], *([] if child is main else _before(child, main))]
+    return []
+
+
+def _opening(before: Node, has_title: bool) -> list[Node | Text]:
+    """The page's title and all that follows it. Where the main part has the title, only paragraphs."""
+    titled = [place for place, child in enumerate(before.children) if _holds(child, "h1")]
+    if titled and not has_title:
+        return before.children[titled[-1] :]
+    return [each for each in before.find("p") if each.size() > _MIN_PROSE and _link_share(each) < 0.5]
+
+
+def _holds(child: Node | Text, tag: str) -> bool:
+    return isinstance(child, Node) and (child.tag == tag or any(child.find(tag)))
 
 
 def _pruned(node: Node, is_content: bool) -> Node:
@@ -76,8 +100,10 @@ def _is_furniture(node: Node) -> bool:
 def _frames(node: Node) -> bool:
     """Outside the marked content, these belong to the site and not to the page."""
     names = {node.tag, node.attributes.get("id", ""), *node.attributes.get("class", "").split()}
-    if node.tag == "header" or not names.isdisjoint(_FRAMES):
-        return not any(node.find("h1") if node.tag == "header" else node.find(*HEADINGS))
+    if node.tag == "header" or node.attributes.get("role") == "banner":
+        return not any(node.find("h1"))
+    if not names.isdisjoint(_FRAMES) or _CONSENT.search(" ".join(names)):
+        return not any(node.find(*HEADINGS))
     if node.tag not in _LINK_LISTS and node.tag != "aside":
         return False
     return sum(1 for _ in node.find("a")) > 2 and _link_share(node) > 0.7 and not _has_prose(node)
