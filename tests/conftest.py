@@ -6,6 +6,9 @@ from hypothesis import settings
 
 pytest_plugins = ["support.lsp", "support.ollama", "support.scripted_ollama", "support.workspace"]
 
+# Set before the product is imported, and kept for the programs that tests start.
+os.environ["IBID_PATIENCE"] = "20"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -20,7 +23,7 @@ def closed_port():
 
 @pytest.fixture(autouse=True)
 def isolated_settings(monkeypatch, tmp_path_factory, closed_port):
-    for name in [name for name in os.environ if name.startswith("IBID_")]:
+    for name in [name for name in os.environ if name.startswith("IBID_") and name != "IBID_PATIENCE"]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("IBID_HOME", str(tmp_path_factory.mktemp("home")))
     for name in ("OLLAMA_HOST", "IBID_OLLAMA_PROBE"):

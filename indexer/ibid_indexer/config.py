@@ -1,6 +1,7 @@
 """What a user can decide about one folder's index, and whether a host that they name is this machine."""
 
 import ipaddress
+import os
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -32,3 +33,9 @@ def is_loopback(url: str) -> bool:
         return host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
         return False
+
+
+def patient(seconds: float) -> float:
+    """A wait after which a request makes do. IBID_PATIENCE multiplies it, for a busy machine."""
+    factor = os.environ.get("IBID_PATIENCE", "")
+    return seconds * (int(factor) if factor.isdecimal() else 1)

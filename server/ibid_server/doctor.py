@@ -114,7 +114,7 @@ def _grammars(_root: Path) -> str:
 
 
 def _documents(_root: Path) -> str:
-    for module in ("pypdfium2", "docx", "lxml.html"):
+    for module in ("pypdfium2", "lxml.etree"):
         import_module(module)
     return "The readers for PDF, Word and HTML load."
 

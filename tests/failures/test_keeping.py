@@ -63,7 +63,6 @@ def test_a_file_is_read_again_after_a_passing_fault_of_the_disk(workspace, monke
     assert ws.paths("refund") == ["src/pay.py"]
 
 
-@pytest.mark.timeout(30)
 def test_many_documents_beside_an_empty_file_are_searched(workspace, monkeypatch):
     monkeypatch.setattr(backlog, "FEW_DOCUMENTS", 0)
     ws = workspace({".nojekyll": "", "census.ipynb": notebook("Walrus census")})

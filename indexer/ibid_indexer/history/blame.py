@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from ibid_indexer.config import patient
 from ibid_indexer.discovery.disk import read_rules
 from ibid_indexer.errors import SlowGitError
 from ibid_indexer.history import commit_path
@@ -21,7 +22,7 @@ from ibid_indexer.history.objects import Objects, open_objects
 
 IGNORED_REVISIONS = ".git-blame-ignore-revs"
 MOST_BLAMES = 16
-SECONDS = 8
+SECONDS = patient(8)
 EARLIER_WEIGHT = 0.5
 LEAST_WEIGHT = 0.2
 MOST_OTHER_FILES = 3

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 # Raise it when a file's rows or the tables' columns change, by our code or by a parser's new version.
 # Every index is then built again, with its vectors from the cache. `test_version.py` says when it is due.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 FORMAT_FILE = "format.json"
 SILENT_SECONDS = 2
 _DISK_FAULTS = ("no space left", "quota", "permission denied", "read-only file system", "not enough space")

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from typing import Self
 
+from ibid_indexer.config import patient
 from ibid_indexer.terms import words
 from ibid_server.answering import prompt
 from ibid_server.answering.cache import CachedAnswer, Remembered, fingerprint
@@ -18,7 +19,7 @@ from ibid_server.models.chat import ChatModel
 from ibid_server.types import Question
 
 # The budget depends on the model, but the sources must not wait for one that has to be started.
-SECONDS_FOR_MODEL = 0.4
+SECONDS_FOR_MODEL = patient(0.4)
 REWORDING_TOKENS, REWORDING_SECONDS = 40, 45
 _WORDS = {"type": "array", "items": {"type": "string"}, "minItems": 5, "maxItems": 5}
 FROM_CACHE = Notice("From the cache: the question, its evidence and the model are unchanged.")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ibid_indexer.config import patient
 from ibid_indexer.embedding import Embedder
 from ibid_indexer.sync.index import Index, OnProgress
 from ibid_indexer.sync.updater import MANY_FILES, BackgroundUpdater
@@ -17,7 +18,7 @@ from ibid_server.types import IndexState, Skipped, Status
 
 # So few vectors take a second or two, which is less bother than being told to run `ibid index`.
 FEW_VECTORS = 256
-SECONDS_FOR_BACKLOG = 3.0
+SECONDS_FOR_BACKLOG = patient(3.0)
 
 
 @dataclass

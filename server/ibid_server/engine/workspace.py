@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ibid_indexer.config import patient
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.filters import allowed_rows, filter_notices
@@ -20,7 +21,7 @@ from ibid_server.query.filters import Filter
 from ibid_server.ranking.search import QueryVectors, View
 from ibid_server.types import IndexState, Status
 
-SECONDS_FOR_CHANGES = 3.0
+SECONDS_FOR_CHANGES = patient(3.0)
 SECONDS_BETWEEN_LOOKS = 0.02
 NOTHING_REMOTE = Notice("Nothing matches in the remote sources. Try other words.")
 _NO_TEXT = ("binary file", "empty file", "lock file", "source map", "minified file")

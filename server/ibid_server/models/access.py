@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 import httpx
 
 from ibid_indexer.config import is_loopback
+from ibid_indexer.errors import SkippedError
+from ibid_indexer.text import decode
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
 
@@ -67,11 +69,11 @@ def tls_fault(error: BaseException | None, address: str) -> AccessError | None:
 
 def _read_token(file: str) -> str:
     try:
-        return Path(file).expanduser().read_text("utf-8-sig").strip() if file else ""
-    except (OSError, ValueError, RuntimeError):
+        return decode(Path(file).expanduser().read_bytes()).strip() if file else ""
+    except (OSError, ValueError, RuntimeError, SkippedError):
         # The name is left out in case the token itself stands there.
         raise AccessError(
-            "`ollama_token_file` names no readable UTF-8 file. Correct the setting.", "bad-token"
+            "`ollama_token_file` names no readable text file. Correct the setting.", "bad-token"
         ) from None
 
 

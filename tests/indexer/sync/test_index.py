@@ -189,7 +189,12 @@ def test_a_file_that_kills_or_hangs_the_parser_is_indexed_as_plain_text(root, op
         "from ibid_indexer.documents.parser_process import serve; serve()"
     )
     monkeypatch.setattr(parser_process, "COMMAND", [sys.executable, "-c", faulty])
-    monkeypatch.setattr(pool, "TIMEOUT_SECONDS", 5)
+    run = parser_process.ParserProcess.run
+
+    def impatient_with_the_bad_file(worker, work, seconds):
+        return run(worker, work, 3 if "bad.py" in repr(work) else seconds)
+
+    monkeypatch.setattr(parser_process.ParserProcess, "run", impatient_with_the_bad_file)
     write(root, {"bad.py": "def trouble(): ...\n"})
     index = opened()
     assert contents(index) == FILES | {"bad.py": "def trouble(): ...\n"}
