@@ -1,5 +1,6 @@
-"""A git command that runs out of time is not taken for one that found nothing."""
+"""A git command that runs out of time or refuses is not taken for one that found nothing."""
 
+import shlex
 import subprocess
 from types import SimpleNamespace
 
@@ -7,7 +8,9 @@ import pytest
 from support.disk import git, isolate_home
 from support.history import record
 
+from ibid_indexer.discovery import git as running
 from ibid_indexer.sync import backlog
+from ibid_server.doctor import examine
 from ibid_server.errors import IbidError
 from ibid_server.types import Selection
 
@@ -82,3 +85,23 @@ def test_files_are_found_without_git_s_help(ws, slow):
     record(ws.root, "Refund", {"refund.py": "def refund(order): ...\n"})
     ws.engine.update()
     assert ws.engine.status().files == 2
+    [notice] = ws.engine.status().notices
+    assert "despite an ignore rule may be missing. `git config` took more than 20 s" in notice
+
+
+def test_another_user_s_repository_is_named_until_the_cure_is_run(ws, monkeypatch):
+    record(ws.root, "Add a readme", {"README": "Shop\n"})
+    # Git's own switch for the case, since only root can give a folder away.
+    environment = running._environment
+    stranger = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+    monkeypatch.setattr(running, "_environment", lambda top: environment(top) | stranger)
+    assert commits(ws) == {"Take payments"}
+    [notice] = ws.engine.status().notices
+    assert "belongs to another user" in notice
+    assert any("these lines was not read. Git distrusts" in one for one in why(ws).notices)
+    assert "belongs to another user" in next(
+        one.detail for one in examine(ws.root) if "git" in one.detail.lower()
+    )
+    subprocess.run(shlex.split(notice.split("`")[1]), check=True)
+    assert commits(ws) == {"Take payments", "Add a readme"}
+    assert ws.engine.status().notices == []

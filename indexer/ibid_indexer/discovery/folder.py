@@ -45,7 +45,8 @@ class Folder:
         return Folder(f"{self.location}{name}/", self.repository, *rules, tracked_only)
 
     def as_top_of(self, repository: Repository) -> "Folder":
-        return replace(self, repository=repository, git_rules=repository.rules(Path(self.location)))
+        rules = repository.rules(Path(self.location))
+        return replace(self, repository=repository, git_rules=rules, tracked_only=False)
 
     def with_ignore_files(self, names: Collection[str] = IGNORE_FILES) -> "Folder":
         if not any(name in names for name in IGNORE_FILES):

@@ -2,11 +2,12 @@
 
 import logging
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
-from ibid_indexer.errors import SlowGitError
+from ibid_indexer.errors import GitError, SlowGitError
 
 _TIMEOUT_SECONDS = 20
 _PROGRAM = "git.exe" if sys.platform == "win32" else "git"
@@ -14,7 +15,10 @@ _log = logging.getLogger(__name__)
 
 
 def run_git(arguments: list[str], top: Path | None, workspace: Path) -> bytes | None:
-    """git's output in the repository at `top`, or in none. None if git is missing or fails."""
+    """git's output in the repository at `top`, or in none. None if git is missing or fails.
+
+    Raises GitError if git is too slow, or distrusts the repository.
+    """
     program = _find_program(top or workspace, workspace)
     if program is None:
         return None
@@ -37,8 +41,20 @@ def run_git(arguments: list[str], top: Path | None, workspace: Path) -> bytes | 
             "`git gc` makes a large repository quicker."
         ) from None
     except (OSError, subprocess.SubprocessError) as error:
-        _log.info("git %s failed in %s: %s", command, top, getattr(error, "stderr", None) or error)
+        complaint = getattr(error, "stderr", None) or b""
+        # The one part of the message that is the same in every language and version.
+        if top and b"--add safe.directory" in complaint:
+            raise GitError(
+                f"Git distrusts {top}, which belongs to another user. If you trust it, run "
+                f"`git config --global --add safe.directory {shell_word(top.as_posix())}`."
+            ) from None
+        _log.info("git %s failed in %s: %s", command, top, complaint or error)
         return None
+
+
+def shell_word(text: str) -> str:
+    """Quoted for a command that the user is told to run."""
+    return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)
 
 
 def _find_program(*untrusted: Path) -> Path | None:

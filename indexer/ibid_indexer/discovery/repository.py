@@ -1,6 +1,5 @@
 """What git knows about a folder beyond its `.gitignore` files: its settings, and what it tracks."""
 
-import logging
 import os
 import re
 import threading
@@ -13,11 +12,11 @@ from ibid_indexer.discovery.disk import Version, read_rules, version
 from ibid_indexer.discovery.git import run_git
 from ibid_indexer.discovery.ignore import RuleStack
 from ibid_indexer.discovery.roots import common_folder, find_git_folder
-from ibid_indexer.errors import SlowGitError
+from ibid_indexer.errors import GitError
 
 _CORE_SECTION = re.compile(r"^\s*\[core\](.*?)(?=^\s*\[|\Z)", re.IGNORECASE | re.MULTILINE | re.DOTALL)
 _ASSIGNMENT = re.compile(r'^[ \t]*(\w+)[ \t]*=[ \t]*(?:"(.*)"|([^#;\n]*))', re.MULTILINE)
-_log = logging.getLogger(__name__)
+_SUBMODULE_MODE = "160000"
 
 
 def as_prefix(folder: Path) -> str:
@@ -35,8 +34,12 @@ class Repository:
     ignore_case: bool
     tracked: frozenset[str]
     """Relative to `top`."""
+    submodules: frozenset[str]
+    """Those of the tracked paths that are."""
     versions: dict[Path, Version]
     """The index, config and exclude files, as they were when read."""
+    fault: str
+    """Why git did not say what it tracks."""
 
     @property
     def index(self) -> Path | None:
@@ -53,7 +56,10 @@ class Repository:
         if self.top is None:
             return False
         path = self._fold(location[len(as_prefix(self.top)) :])
-        return path in (self._folders if is_folder else self._files)
+        return path in self._folders or self.has_submodule(location) if is_folder else path in self._files
+
+    def has_submodule(self, location: str) -> bool:
+        return bool(self.top and self.submodules and location[len(as_prefix(self.top)) :] in self.submodules)
 
     @cached_property
     def _files(self) -> frozenset[str]:
@@ -87,51 +93,60 @@ class Repositories:
                 known = self._known[key] = self._load(*key)
             return known
 
+    @property
+    def fault(self) -> str:
+        return next((one.fault for one in list(self._known.values()) if one.fault), "")
+
     def forget(self) -> None:
         with self._lock:
             self._known.clear()
 
     def _load(self, top: Path | None, git_folder: Path | None) -> Repository:
-        configs, indexes, excludes = _user_config_files(), [], []
+        configs, indexes, excludes = user_config_files(), [], []
         if git_folder:
             common = common_folder(git_folder)
             configs += [common / "config", git_folder / "config.worktree"]
             indexes, excludes = [git_folder / "index"], [common / "info" / "exclude"]
         versions = {file: version(file) for file in (*configs, *indexes, *excludes)}
-        values, origins = self._settings(configs, top)
+        values, origins, modes, fault = _read_core(configs), list[str](), dict[str, str](), ""
+        try:
+            values, origins = self._settings(top) or (values, origins)
+            modes = self._modes(top) if top else {}
+        except GitError as error:
+            fault = str(error)
         base, chosen = top or self._workspace, values.get("core.excludesfile")
         excludes_file = base / _expand(chosen) if chosen else _user_folder() / "ignore"
         ignore_case = values.get("core.ignorecase", "").lower() in ("true", "yes", "on", "1")
         sources = (*(base / origin for origin in origins), excludes_file)
         versions = {file: version(file) for file in sources} | versions
-        listing = self._ask_git(["ls-files", "--cached", "-z"], top) if top else None
-        tracked = frozenset(os.fsdecode(listing or b"").split("\0")[:-1])
-        return Repository(top, git_folder, (excludes_file, *excludes), ignore_case, tracked, versions)
+        submodules = frozenset(path for path, mode in modes.items() if mode == _SUBMODULE_MODE)
+        rule_files = (excludes_file, *excludes)
+        return Repository(
+            top, git_folder, rule_files, ignore_case, frozenset(modes), submodules, versions, fault
+        )
 
-    def _settings(self, files: list[Path], top: Path | None) -> tuple[dict[str, str], list[str]]:
-        """With the files that git took them from, included ones too. Without git, `files` are read."""
-        if (listing := self._ask_git(["config", "--list", "--show-origin", "-z"], top)) is None:
-            return _read_core(files), []
+    def _settings(self, top: Path | None) -> tuple[dict[str, str], list[str]] | None:
+        """With the files that git took them from, included ones too."""
+        if (listing := run_git(["config", "--list", "--show-origin", "-z"], top, self._workspace)) is None:
+            return None
         fields = os.fsdecode(listing).split("\0")[:-1]
         values = {key: value for key, _, value in (field.partition("\n") for field in fields[1::2])}
         return values, [origin.removeprefix("file:") for origin in fields[::2] if origin.startswith("file:")]
 
-    def _ask_git(self, arguments: list[str], top: Path | None) -> bytes | None:
-        """A clone whose config makes git hang is read as if git were missing."""
-        try:
-            return run_git(arguments, top, self._workspace)
-        except SlowGitError as error:
-            _log.warning("%s", error)
-            return None
+    def _modes(self, top: Path) -> dict[str, str]:
+        """Of each tracked path."""
+        listing = os.fsdecode(run_git(["ls-files", "--stage", "-z"], top, self._workspace) or b"")
+        return {entry.partition("\t")[2]: entry[:6] for entry in listing.split("\0")[:-1]}
 
 
-def _user_config_files() -> list[Path]:
+def user_config_files() -> list[Path]:
     if chosen := os.environ.get("GIT_CONFIG_GLOBAL"):
         return [Path(chosen).absolute()]
     return [_user_folder() / "config", _expand("~/.gitconfig")]
 
 
 def _read_core(files: list[Path]) -> dict[str, str]:
+    """For when git does not answer."""
     return {
         f"core.{key.lower()}": (quoted or bare).strip().replace("\\\\", "\\")
         for file in files

@@ -14,7 +14,7 @@ from ibid_indexer.discovery.folder import ENVIRONMENT_MARKERS, IGNORE_FILES, Fol
 from ibid_indexer.discovery.ignore import RuleStack
 from ibid_indexer.discovery.reading import unreadable
 from ibid_indexer.discovery.repository import Repositories, as_prefix
-from ibid_indexer.discovery.roots import enclosing_repository, find_git_folder
+from ibid_indexer.discovery.roots import common_folder, enclosing_repository, find_git_folder
 
 UNDECODABLE = "the name is not valid Unicode; rename it"
 _GENERATED_FOLDERS = {"node_modules": "installed dependencies", "__pycache__": "Python's bytecode cache"}
@@ -151,18 +151,28 @@ class Tree:
     def _open(self, folder: Folder, names: Collection[str]) -> Folder | Skipped:
         """Apply what the folder's own entries say about it."""
         path = self._path(folder)
-        is_repository = ".git" in names and find_git_folder(Path(folder.location)) is not None
-        if is_repository and folder.repository.top is None:
-            folder, is_repository = folder.as_top_of(self.repositories.get(Path(folder.location))), False
-        folder = folder.with_ignore_files(names)
+        if isinstance(entered := self._enter_repository(folder, names), Skipped):
+            return entered
+        folder = entered.with_ignore_files(names)
         marker = next((name for name in ENVIRONMENT_MARKERS if name in names), None)
-        if not path or not (is_repository or marker or path.rpartition("/")[2] in _GENERATED_FOLDERS):
+        if not path or not (marker or path.rpartition("/")[2] in _GENERATED_FOLDERS):
             return folder
-        if _holds_tracked(folder):
+        if not marker or _holds_tracked(folder):
             return replace(folder, tracked_only=True)
-        if marker:
-            return Skipped(path, None if folder.hides(marker, is_folder=False) else "virtual environment")
-        return Skipped(path, "a repository or submodule of its own; open it as a workspace folder")
+        return Skipped(path, None if folder.hides(marker, is_folder=False) else "virtual environment")
+
+    def _enter_repository(self, folder: Folder, names: Collection[str]) -> Folder | Skipped:
+        """A submodule or a nested repository goes by git's rules for itself alone."""
+        outer, path = folder.repository, self._path(folder)
+        is_submodule = bool(path) and outer.has_submodule(folder.location[:-1])
+        if is_submodule and ".git" not in names:
+            return Skipped(path, "a submodule that is not checked out; run `git submodule update --init`")
+        git_folder = find_git_folder(Path(folder.location)) if ".git" in names else None
+        if git_folder is None or (folder.tracked_only and not is_submodule):
+            return folder
+        if path and outer.git_folder and common_folder(git_folder) == common_folder(outer.git_folder):
+            return Skipped(path, "another worktree of this repository; open it as a workspace folder")
+        return folder.as_top_of(self.repositories.get(Path(folder.location)))
 
     def _path(self, folder: Folder) -> str:
         return folder.location[len(self._prefix) : -1]

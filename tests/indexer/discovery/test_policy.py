@@ -34,7 +34,8 @@ def test_links_are_never_followed_and_a_fifo_is_never_opened(root, tmp_path):
     os.mkfifo(root / ".gitignore")
     found = scan(root)
     assert set(found.files) == {"src/a.py"}
-    assert found.skipped == dict.fromkeys(links, "symbolic link") | {".gitignore": "not a regular file"}
+    others = {"out": "a link to a folder outside the workspace", ".gitignore": "not a regular file"}
+    assert found.skipped == dict.fromkeys(links, "symbolic link") | others
     assert scan(root, "out/b.py") == scan(root, "again/a.py") == Scan({}, {})
 
 
@@ -129,12 +130,32 @@ def test_only_the_tracked_files_of_node_modules_are_included(root):
     assert set(scan(root).files) == {"node_modules/patched/a.js"}
 
 
-def test_nested_repositories_and_submodules_are_skipped(root, tmp_path):
+def add_submodule(root, library, path):
+    git(root, "-c", "protocol.file.allow=always", "submodule", "add", "-f", str(library), path)
+
+
+def test_submodules_and_nested_repositories_go_by_their_own_rules(root, tmp_path):
+    commit(library := repository(tmp_path / "library", {"a.py": "", ".gitignore": "*.tmp"}))
+    repository(root, {".gitignore": "*.md\nvendor/\nclones/", ".ibidignore": "private.py"})
+    add_submodule(root, library, "vendor/module")
+    write(root, dict.fromkeys(["vendor/loose.py", "vendor/module/new.md", "vendor/module/b.tmp"], ""))
+    repository(root / "nested", {"b.md": "", "private.py": ""})
+    repository(root / "clones/ignored", {"c.py": ""})
+    inner = {"vendor/module/a.py", "vendor/module/.gitignore", "vendor/module/new.md", "nested/b.md"}
+    assert set(scan(root).files) == {".gitignore", ".ibidignore", ".gitmodules", *inner}
+    assert set(scan(root, "vendor").files) == inner - {"nested/b.md"}
+
+
+def test_a_missing_submodule_and_a_second_worktree_are_named(root, tmp_path):
     commit(library := repository(tmp_path / "library", {"a.py": ""}))
-    git(repository(root, {}), "-c", "protocol.file.allow=always", "submodule", "add", str(library), "module")
-    repository(root / "nested", {"b.py": ""})
-    assert set(scan(root).files) == {".gitmodules"}
-    assert set(scan(root).skipped) == {"module", "nested"}
+    add_submodule(repository(root, {}), library, "module")
+    commit(root)
+    git(root, "submodule", "deinit", "module")
+    git(root, "worktree", "add", "trees/fix")
+    found = scan(root)
+    assert set(found.files) == {".gitmodules"}
+    assert "git submodule update --init" in found.skipped["module"]
+    assert "another worktree" in found.skipped["trees/fix"]
 
 
 def test_each_repository_in_a_plain_folder_has_its_own_rules(root):

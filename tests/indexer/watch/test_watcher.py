@@ -156,11 +156,15 @@ def test_tracking_an_ignored_file_includes_and_watches_it(root, follow):
     assert mirror.catch_up() == set()
 
 
-@pytest.mark.parametrize("marker", ["pyvenv.cfg", ".git/HEAD"])
-def test_a_folder_becomes_skipped_and_ceases_to_be(root, follow, marker):
-    mirror = follow(repository(root, {"sub/deep/a.py": ""}))
+@pytest.mark.parametrize(
+    ("marker", "found"), [("pyvenv.cfg", {"sub"}), (".git/HEAD", {"sub/deep/a.py", "sub/b.log"})]
+)
+def test_a_folder_becomes_an_environment_or_a_repository_and_ceases_to_be(root, follow, marker, found):
+    mirror = follow(
+        repository(root, {"sub/deep/a.py": "", "sub/b.log": "", ".gitignore": "*.log\n.gitignore"})
+    )
     write(root / "sub", {marker: ""})
-    assert mirror.catch_up() == {"sub"}
+    assert mirror.catch_up() == found
     (root / "sub" / Path(marker).parts[0]).rename(root.parent / "removed")
     assert mirror.catch_up() == {"sub/deep/a.py"}
 
