@@ -24,6 +24,10 @@ _LOCK_FILES = frozenset(
     """.split()  # noqa: SIM905
 )
 _DOCUMENTS = (".pdf", ".docx", ".ipynb")
+_ILLUSTRATED = (
+    *(".md", ".markdown", ".mdx", ".rst", ".adoc", ".asciidoc", ".org"),
+    *(".canvas", ".excalidraw", ".html", ".htm", ".xhtml"),
+)
 _SOURCE_MAPS = (".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map", ".mts.map", ".cts.map")
 _MINIFIED = (".min.js", ".min.mjs", ".min.cjs", ".min.css")
 _SECRET_NAMES = re.compile(
@@ -55,21 +59,38 @@ def name_reason(path: str, index_secrets: bool) -> str | None:
         return "binary file"
     if name in _LOCK_FILES or name.endswith(".lock") or name.startswith(("~$", ".~lock.")):
         return "lock file"
+    if name.endswith("~") or name[:1] == name[-1:] == "#":
+        return "backup"
     if name.endswith(_SOURCE_MAPS):
         return "source map"
     return "minified file" if name.endswith(_MINIFIED) else None
 
 
+def may_hold_pictures(path: str) -> bool:
+    """Only the rest of such a file counts against `max_file_bytes`."""
+    return path.lower().endswith(_ILLUSTRATED)
+
+
 def size_limit(path: str, config: IndexConfig) -> tuple[int, str]:
     """The most bytes that the file may have, and the setting that says so."""
-    if path.lower().endswith(_DOCUMENTS):
+    is_roomier = config.max_document_bytes > config.max_file_bytes
+    if path.lower().endswith(_DOCUMENTS) or (is_roomier and may_hold_pictures(path)):
         return config.max_document_bytes, "max_document_bytes"
     return config.max_file_bytes, "max_file_bytes"
 
 
 def size_reason(path: str, size: int, config: IndexConfig) -> str | None:
     limit, setting = size_limit(path, config)
-    return f"larger than {limit:,} bytes; raise `{setting}` to index it" if size > limit else None
+    return too_large(limit, setting) if size > limit else None
+
+
+def too_large(limit: int, setting: str) -> str:
+    return f"larger than {limit:,} bytes; raise `{setting}` to index it"
+
+
+def is_measured_when_read(path: str, size: int, config: IndexConfig) -> bool:
+    """Whether only reading the file tells if its text is within `max_file_bytes`."""
+    return size > config.max_file_bytes or path.lower().endswith(_DOCUMENTS)
 
 
 def _is_secret(path: str, name: str) -> bool:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.discovery.disk import is_link
-from ibid_indexer.discovery.names import name_reason, size_reason
-from ibid_indexer.discovery.reading import LINK, SPECIAL, unreadable
+from ibid_indexer.discovery.names import is_measured_when_read, name_reason, size_reason
+from ibid_indexer.discovery.reading import LINK, LINKED_FOLDER, SPECIAL, unreadable
 from ibid_indexer.discovery.roots import check_root
 from ibid_indexer.discovery.tree import UNDECODABLE, Listing, Tree, is_unicode
 from ibid_indexer.errors import IbidError
@@ -88,14 +88,25 @@ class Policy:
         except OSError as error:
             return unreadable(error)
         if not stat.S_ISREG(info.st_mode):
-            return LINK if is_link(info) else SPECIAL
+            return self._link_reason(location) if is_link(info) else SPECIAL
         if not is_unicode(path):
             return UNDECODABLE
         return (
             name_reason(path, self.config.index_secrets)
             or size_reason(path, info.st_size, self.config)
-            or Stamp(info.st_size, info.st_mtime_ns, info.st_ctime_ns)
+            or self._stamp(path, info)
         )
+
+    def _stamp(self, path: str, info: os.stat_result) -> Stamp:
+        """Where reading applies the limits, they shift the time by under 1 ms, so new ones read it again."""
+        limits = self.config.max_file_bytes, self.config.max_document_bytes
+        shift = hash(limits) % 10**6 if is_measured_when_read(path, info.st_size, self.config) else 0
+        return Stamp(info.st_size, info.st_mtime_ns, info.st_ctime_ns + shift)
+
+    def _link_reason(self, location: str) -> str:
+        target = Path(os.path.realpath(location))
+        is_apart = not (target.is_relative_to(self.tree.root) or self.tree.root.is_relative_to(target))
+        return LINKED_FOLDER if is_apart and os.path.isdir(target) else LINK  # noqa: PTH112 (never raises)
 
 
 def _is_inside(path: str) -> bool:

@@ -8,11 +8,13 @@ from pathlib import Path, PurePath
 
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.discovery.disk import is_link, read_start
-from ibid_indexer.discovery.names import SECRET, size_limit, size_reason
+from ibid_indexer.discovery.names import SECRET, may_hold_pictures, size_limit, size_reason, too_large
+from ibid_indexer.discovery.pictures import without_pictures
 from ibid_indexer.errors import SkippedError
 from ibid_indexer.text import decode, split_lines
 
 LINK = "symbolic link"
+LINKED_FOLDER = "a link to a folder outside the workspace"
 SPECIAL = "not a regular file"
 UNREADABLE = "unreadable"
 VANISHED = "deleted while it was being read"
@@ -38,12 +40,22 @@ _PRIVATE_KEY = re.compile(
     r"(?:\s|\\[rn]|[A-Za-z-]{1,20}: [^\n\\]{0,100}){0,80}+[A-Za-z0-9+/]{40}"
 )
 _ENCODED = re.compile(r"[A-Za-z0-9+/=_-]+")
+_LFS_POINTER = re.compile(rb"version https://git-lfs\S+\s+(?:ext-|oid |\Z)")
 _PUNCTUATION = '{}[]();=<>":,'
 
 
 def read_text(root: Path, path: str, config: IndexConfig) -> str:
     """Raises SkippedError with the reason, or FileNotFoundError if the file is gone."""
-    return worth_indexing(path, decode(read_bytes(root, path, config)), config)
+    return worth_indexing(path, legible_text(path, decode(read_bytes(root, path, config)), config), config)
+
+
+def legible_text(path: str, text: str, config: IndexConfig) -> str:
+    """Without the data of pictures. Raises SkippedError if too much is left."""
+    if not may_hold_pictures(path):
+        return text
+    if len(text := without_pictures(text)) > config.max_file_bytes:
+        raise SkippedError(too_large(config.max_file_bytes, "max_file_bytes"))
+    return text
 
 
 def worth_indexing(path: str, text: str, config: IndexConfig) -> str:
@@ -67,6 +79,8 @@ def read_bytes(root: Path, path: str, config: IndexConfig) -> bytes:
         raise SkippedError(unreadable(error)) from None
     if reason := reason or size_reason(path, len(data), config):
         raise SkippedError(reason)
+    if _LFS_POINTER.match(data):
+        raise SkippedError("a Git LFS pointer; run `git lfs pull` to index it")
     return data
 
 

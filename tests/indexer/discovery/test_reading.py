@@ -22,7 +22,6 @@ WRITTEN = {
     "paragraph.md": PARAGRAPH,
     "NOTES": PARAGRAPH,
     "chinese.txt": "订单退回之后才会退款。" * 2000,
-    "picture.md": f"# Design\n\n![plan](data:image/png;base64,{ENCODED})\n",
     "table.py": f"PRIMES = {list(range(5000))}\n\ndef first():\n    return PRIMES[0]\n",
     "icon.js": f'const icon = "{ENCODED}";\nexport function draw() {{\n  paint(icon);\n}}\n',
     "sizes.js": f"const sizes = {json.dumps([{'a': 1}] * 900)};\nexport default sizes;\n",

@@ -12,6 +12,7 @@ _FORMS = [
     re.compile(rf"(?<!\d){form}(?!\d)")
     for form in (
         r"(?P<year>\d{4})[-/._](?P<month>\d\d?)[-/._](?P<day>\d\d?)",
+        r"^(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)(?=\.[a-z]+$|t\d{6}--)",  # Org's journals
         r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",
         rf"{_DAY}[ -]{_NAMED},?[ -](?P<year>\d{{4}})",
         rf"{_NAMED} {_DAY},? (?P<year>\d{{4}})",

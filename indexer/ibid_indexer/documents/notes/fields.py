@@ -19,6 +19,16 @@ _FIELD = re.compile(
 )
 # A name at the start of a line, and what follows it up to the next one.
 _ENTRY = re.compile(r"^([^\s#:-][^:\n]*):(.*(?:\n(?![^\s#\]-]).*)*)", re.MULTILINE)
+_OUTLINE = re.compile(r"\n(?:\*+|-|#+) ")
+_PROPERTY = re.compile(r"^(?:- | {0,2})(title|alias|tags):: (.*)", re.MULTILINE)
+_ORG_KEYWORD = re.compile(r"^[ \t]*+(?:#\+|:)(\w+):(.*)", re.MULTILINE)
+# Their usual names, and what an item of each looks like.
+_LISTS = {
+    "tags": ("tags", "[^,]+"),
+    "alias": ("alias", "[^,]+"),
+    "filetags": ("tags", r"[^:\s]+"),
+    "roamaliases": ("alias", r'"[^"]+"|\S+'),
+}
 
 
 def front_matter(text: str) -> tuple[Fields, str]:
@@ -34,6 +44,17 @@ def front_matter(text: str) -> tuple[Fields, str]:
     if "tags" in fields and isinstance(parsed.get("tags"), list):  # Spaces do not part a list's item.
         fields["tags"] = [re.sub(r"(?<=\w) +(?=\w)", "-", tag) for tag in fields["tags"]]
     return fields, text[found.end() :]
+
+
+def outline_fields(prose: str, language: str) -> Fields:
+    """Org's `#+title: …` and Logseq's `title:: …`, above the first heading or the second item."""
+    opening = _OUTLINE.split(prose[:_MAX_FRONT_MATTER], maxsplit=1)[0]
+    fields: Fields = {}
+    for key, value in (_ORG_KEYWORD if language == "org" else _PROPERTY).findall(opening):
+        name, item = _LISTS.get(_name(key), (_name(key), ".+"))
+        if values := [text for each in re.findall(item, value) if (text := each.strip('[]" \t'))]:
+            fields[name] = [re.sub(" +", "-", tag) for tag in values] if name == "tags" else values
+    return fields
 
 
 def header_fields(prose: str) -> Fields:

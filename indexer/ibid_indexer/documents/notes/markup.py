@@ -11,6 +11,7 @@ _HIDDEN = r"<!--.*?(?:-->|\Z)|<(?:style|script)\b.*?(?:</s\w+>|\Z)"
 _LITERAL = r"^(?P<indent> *+)(?:\.\. code[^\n]*|(?!\.\. )[^\n]*+(?<=::))\n(?:(?:(?P=indent) [^\n]*)?\n)++"
 _CODE = {
     "markdown": rf"{_FENCED}|{_INDENTED}|{_HIDDEN}|``[^\n]{{1,200}}?``|`[^`\n]*+`",
+    "org": r"(?i:^[ \t]*+#\+begin_(?P<block>src|example|export|comment)\b.*?(?:#\+end_(?P=block)|\Z))",
     "rst": rf"{_LITERAL}|``[^`\n]*+``",
     "asciidoc": r"^(?P<fence>-{4,}+|\.{4,}+|/{4,}+|```)\w*\n.*?(?:^(?P=fence)$|\Z)|^//[^\n]*|`[^`\n]*+`",
 }
@@ -21,10 +22,13 @@ _MARKDOWN = (
 )
 _TARGETS = {
     "markdown": re.compile(_MARKDOWN, re.MULTILINE),
+    "org": re.compile(r"\[\[(?:file:|(?=\.\.?/))([^\[\]:\n]{1,300}+)"),
     "rst": re.compile(r"<([^<>\s]++)>`_|:doc:`(?:[^`<]*+<)?(?!/)([^`<>]++)"),
     "asciidoc": re.compile(r"\b(?:xref:|link:|include::)([^\s\[]{1,300}+)\[|<<([^\s<>,#]+(?:\.adoc|#))"),
 }
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//|\{|\$")
+_WIKIS = ("markdown", "org")
+_NO_PAGE = re.compile(r"\w+:\S|[*.~/]")
 _MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".mp4")
 
 NOTES = frozenset(_CODE)
@@ -38,7 +42,8 @@ def without_code(text: str, language: str) -> str:
 def links_in(path: str, text: str, language: str) -> list[str]:
     """Each is a wikilink's name, or a relative link's path from the workspace folder."""
     # In AsciiDoc, `[[name]]` makes an anchor.
-    names = [" ".join(name.split()) for name in _WIKILINK.findall(text)] if language == "markdown" else []
+    names = [" ".join(name.split()) for name in _WIKILINK.findall(text)] if language in _WIKIS else []
+    names = [name for name in names if language != "org" or not _NO_PAGE.match(name)]
     targets = (found[found.lastindex or 0] for found in _TARGETS[language].finditer(text))
     return [*(name for name in names if not name.lower().endswith(_MEDIA)), *resolved_paths(path, targets)]
 
