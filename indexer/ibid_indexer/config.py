@@ -17,7 +17,7 @@ class IndexConfig:
     max_depth: int = 64
     """Folders that are nested deeper are skipped."""
     max_document_bytes: int = 50_000_000
-    """Larger PDF, Word and notebook files are skipped."""
+    """Larger PDF, Word and notebook files, and notes with pasted pictures, are skipped."""
     max_commits: int = 10_000
     """How many of the newest commits are indexed; 0 turns history off."""
     index_secrets: bool = False

@@ -93,8 +93,12 @@ class IbidError(Exception):
         return Notice(str(self), "disk-full" if disk_is_full else self.code)
 
 
-class SlowGitError(IbidError):
-    """Git ran out of time, which says nothing about what it would have answered."""
+class GitError(IbidError):
+    """Git refused or ran out of time, which says nothing about what it would have answered."""
+
+
+class SlowGitError(GitError):
+    """A later try may succeed."""
 
 
 class SkippedError(Exception):

@@ -12,6 +12,7 @@ from typing import Literal
 from ibid_indexer.cpu import require_supported_cpu, usable_cores
 from ibid_indexer.discovery import Policy
 from ibid_indexer.embedding.minilm import MiniLM
+from ibid_indexer.history import commit_paths
 from ibid_server.config import Settings, load_settings
 from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder, data_folder
@@ -128,7 +129,7 @@ def _history(root: Path) -> str:
         raise IbidError(
             "git is not on the PATH, so commits cannot be read. Install it, or set `max_commits = 0`."
         )
-    return "git is installed."
+    return "git reads the commits." if commit_paths(root, 1) else "git finds no commit."
 
 
 def _sources(root: Path) -> str:

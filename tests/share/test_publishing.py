@@ -5,7 +5,7 @@ from pathlib import Path
 import lancedb
 import pytest
 from fpdf import FPDF
-from support.disk import git, write
+from support.disk import git, repository, write
 from support.team import BILLING, bytes_in
 
 from ibid_indexer.embedding.minilm import MiniLM
@@ -47,7 +47,9 @@ def test_a_published_repository_is_searched_and_cited_with_its_commit(user, stor
 
     write(ci.root, {"pay.py": "def refund(order):\n    raise Never\n"})
     assert "does not hold the changes to pay.py" in ci.failure("share", "publish", store)
+    repository(ci.root / "inner", {"theirs.py": "def walrus(): ...\n"})
     assert "commit" not in ci.ibid("share", "publish", store, "--uncommitted")
+    assert "billing/inner/theirs.py" not in ann.paths("walrus refund")
     hit = ann.engine.search("refund").hits[0]
     assert (hit.commit, "Never" in hit.text) == (None, True)
 

@@ -6,6 +6,7 @@ Chunks are in order, never overlap and cover every non-blank line. Parsers load 
 from ibid_indexer.chunking.asciidoc import chunk_asciidoc
 from ibid_indexer.chunking.languages import GRAMMARS, language_of, language_of_content
 from ibid_indexer.chunking.lines import Lines
+from ibid_indexer.chunking.org import chunk_org
 from ibid_indexer.chunking.rst import chunk_rst
 from ibid_indexer.chunking.tables import chunk_table
 from ibid_indexer.chunking.windows import chunk_windows
@@ -13,7 +14,7 @@ from ibid_indexer.types import ChunkedFile
 
 __all__ = ["chunk_file", "chunk_plain", "language_of"]
 
-_CHUNKERS = {"asciidoc": chunk_asciidoc, "csv": chunk_table, "rst": chunk_rst}
+_CHUNKERS = {"asciidoc": chunk_asciidoc, "csv": chunk_table, "org": chunk_org, "rst": chunk_rst}
 
 
 def chunk_file(path: str, text: str) -> ChunkedFile:

@@ -71,6 +71,8 @@ GRAMMARS = {row.name: row for row in _ROWS}
 
 _FILES = {row.name: row.files for row in _ROWS} | {
     "markdown": ".md .markdown .mdx",
+    "org": ".org .org_archive",
+    "canvas": ".canvas .excalidraw",
     "rst": ".rst",
     "asciidoc": ".adoc .asciidoc",
     "csv": ".csv .tsv",

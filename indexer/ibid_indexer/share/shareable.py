@@ -2,9 +2,9 @@
 
 import hashlib
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from ibid_indexer.discovery.roots import enclosing_repository
+from ibid_indexer.discovery.roots import enclosing_repository, find_git_folder
 from ibid_indexer.errors import IbidError
 from ibid_indexer.history.objects import open_objects
 from ibid_indexer.sync.index import Index, OnProgress
@@ -30,6 +30,8 @@ def shareable_files(
     before = index.policy.scan().files
     sync_wholly(index, on_progress)
     paths = sorted(before.keys() - index.skipped.keys())
+    if enclosing_repository(index.root):
+        paths = _outside_inner_repositories(index.root, paths)
     if uncommitted or enclosing_repository(index.root) is None:
         return ShareableFiles("", frozenset(paths))
     commit, blobs = _head(index.root)
@@ -49,6 +51,13 @@ def sync_wholly(index: Index, on_progress: OnProgress) -> None:
         if progress := index.backlog.progress:
             on_progress(progress)
         index.reduce_backlog()
+
+
+def _outside_inner_repositories(root: Path, paths: list[str]) -> list[str]:
+    """A submodule may have other readers than the repository around it."""
+    folders = {folder for path in paths for folder in PurePosixPath(path).parents[:-1]}
+    inner = tuple(f"{folder}/" for folder in folders if find_git_folder(root / folder))
+    return [path for path in paths if not path.startswith(inner)]
 
 
 def _head(root: Path) -> tuple[str, dict[str, str]]:

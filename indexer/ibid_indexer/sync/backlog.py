@@ -7,7 +7,9 @@ from collections.abc import Callable
 
 from ibid_indexer import history
 from ibid_indexer.discovery import Policy, Stamp
-from ibid_indexer.errors import SlowGitError
+from ibid_indexer.discovery.disk import version
+from ibid_indexer.discovery.repository import user_config_files
+from ibid_indexer.errors import GitError, SlowGitError
 from ibid_indexer.store.store import Store
 from ibid_indexer.sync.pool import Pool
 from ibid_indexer.sync.records import record_of
@@ -67,15 +69,21 @@ class Backlog:
                 self._done = 0
 
     def _history_moved(self) -> bool:
-        return time.monotonic() >= self._retry_at or self._tip != history.tip(self._policy.root)
+        return time.monotonic() >= self._retry_at or self._tip != self._current_tip()
+
+    def _current_tip(self) -> object:
+        """The user's config says which repositories git trusts."""
+        return history.tip(self._policy.root), *map(version, user_config_files())
 
     def _ask_git(self, work: Callable[[], None]) -> None:
-        """When git is too slow, the stored commits stay, and the rest wait for a later try."""
+        """When git does not answer, the stored commits stay, and the rest wait for a later try."""
         try:
             work()
-        except SlowGitError as error:
-            self.notice = f"The indexed commits may be out of date. {error}"
-            self._commits, self._tip = [], history.tip(self._policy.root)
+        except GitError as error:
+            is_slow = isinstance(error, SlowGitError)
+            lack = "The indexed commits may be out of date." if is_slow else "The history is not read."
+            self.notice = f"{lack} {error}"
+            self._commits, self._tip = [], self._current_tip()
             self._retry_at = time.monotonic() + SECONDS_AFTER_SLOW_GIT
 
     def _few_commits(self) -> bool:
@@ -86,7 +94,7 @@ class Backlog:
         return 0 < len(stamps) <= FEW_DOCUMENTS and sum(stamp.size for stamp in stamps) <= FEW_BYTES
 
     def _list_commits(self) -> None:
-        tip = history.tip(self._policy.root)
+        tip = self._current_tip()
         wanted = history.commit_paths(self._policy.root, self._policy.config.max_commits)
 
         def drop_others() -> None:

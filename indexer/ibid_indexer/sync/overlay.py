@@ -4,6 +4,7 @@ import threading
 from collections.abc import Mapping
 
 from ibid_indexer.discovery import Policy
+from ibid_indexer.discovery.names import size_limit
 from ibid_indexer.documents import is_slow
 from ibid_indexer.store.schema import chunks_table
 from ibid_indexer.store.segment import Segment
@@ -32,7 +33,7 @@ class Overlay:
 
     def _is_indexable(self, path: str, text: str) -> bool:
         return (
-            len(text) <= self._policy.config.max_file_bytes
+            len(text) <= size_limit(path, self._policy.config)[0]
             and not is_slow(path)
             and self._policy.includes(path)
         )

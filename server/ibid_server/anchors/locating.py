@@ -8,6 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
+from ibid_indexer.discovery.names import may_hold_pictures
+from ibid_indexer.discovery.pictures import without_pictures
 from ibid_indexer.history import is_commit, is_in_history
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_server.anchors.cited_file import LEADER, CitedFile
@@ -105,6 +107,8 @@ class Locator:
         if derived:
             return derived_source(self._snapshot, root, path)
         lines = self._unsaved.get((root, path))
+        if lines is not None and may_hold_pictures(path):
+            lines = without_pictures("\n".join(lines)).split("\n")
         return read_source(root, path) if lines is None else CitedFile(root, path, lines)
 
     def _folders(self, anchor: Anchor, root: Path | None) -> Sequence[Path]:

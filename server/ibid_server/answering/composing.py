@@ -26,6 +26,7 @@ def compose(
     kind = "abstained" if found.abstention else "generated" if written else "quoted"
     read = sources[: draft.passages_read] if written else []
     notices = list(dict.fromkeys([*_retired([*citations.all(), *read]), *draft.notices, *found.notices]))
+    notices += found.view.unattached() if found.abstention else []
     is_drawn = not (found.abstention or found.reasons)
     return Answer(
         kind=kind,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ibid_indexer.discovery.names import name_reason
-from ibid_indexer.errors import SlowGitError
+from ibid_indexer.errors import GitError
 from ibid_indexer.history.lineage import squeezed
 from ibid_indexer.history.patches import patches_of
 from ibid_server.checking.region_finder import RegionFinder
@@ -68,7 +68,7 @@ class Changes:
 
         try:
             patches = patches_of(root, commit.file.path, counts)
-        except SlowGitError:
+        except GitError:
             return remains
         for patch in patches or ():
             added = [line for line in patch.lines("+") if len(squeezed(line)) >= SHORTEST_TELLING_LINE]

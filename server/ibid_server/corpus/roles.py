@@ -43,7 +43,10 @@ _BY_PATH = {
     ),
     Role.EXAMPLE: re.compile(r"(^|/)_?(examples?|samples?|demos?|bench(es|marks?)?)/", re.IGNORECASE),
 }
-_NOTE = re.compile(r"\.(md|markdown|mdx|rst|txt|adoc|asciidoc|pdf|docx)$|(^|/)readme$", re.IGNORECASE)
+_NOTE = re.compile(
+    r"\.(md|markdown|mdx|rst|txt|adoc|asciidoc|org|org_archive|canvas|excalidraw|pdf|docx)$|(^|/)readme$",
+    re.IGNORECASE,
+)
 _DOCUMENT = re.compile(r"\.(pdf|docx|ipynb|csv|tsv)$", re.IGNORECASE)
 _DATA = re.compile(
     r"\.(json|jsonl|csv|tsv|xml|log|html?|css)$|(^|/)(licen[cs]e|authors|copying)(-\w+)?$", re.IGNORECASE

@@ -12,6 +12,7 @@ from enum import Enum, auto
 from functools import cached_property
 from weakref import WeakValueDictionary
 
+from ibid_indexer.chunking.org import HEADLINE
 from ibid_indexer.terms import terms
 from ibid_indexer.types import FUNCTION_KINDS, Definition, File
 from ibid_server.corpus.catalog import remembered
@@ -44,7 +45,7 @@ _ASSIGNMENT = re.compile(
     re.DOTALL,
 )
 _LITERAL = re.compile(r'\b\d|"|\b(?:true|false|True|False|None|nil|null)\b')
-_ITEM = re.compile(r"\s*(?:[-*+|]|\d+[.)])\s")
+_ITEM = re.compile(r"\s*(?:[-+|]|\*+|\d+[.)])\s")
 _HEADING = re.compile(r"(#{1,6})\s")
 _FENCES = ("```", "~~~")
 _UNDERLINE = re.compile(r"([=~^*-])\1{2,}\s*")
@@ -260,7 +261,7 @@ class FileStatements:
         fence_ends = [number for number, line in enumerate(lines) if line.strip() in _FENCES]
         while start < len(self.lines):
             stop = start + 1
-            if heading := _HEADING.match(lines[start]):
+            if heading := (HEADLINE if self.file.language == "org" else _HEADING).match(lines[start]):
                 yield Kind.HEADING, start, stop, len(heading[1])
             elif lines[start].strip() and _UNDERLINE.fullmatch(lines[stop]):
                 stop += 1

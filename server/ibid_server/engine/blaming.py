@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from itertools import compress
 
-from ibid_indexer.errors import IbidError, SlowGitError
+from ibid_indexer.errors import GitError, IbidError
 from ibid_indexer.history.blame import EARLIER_WEIGHT, Blame, blame
 from ibid_indexer.history.log import open_log
 from ibid_indexer.types import File
@@ -43,7 +43,7 @@ def blame_selection(
         return {}, []
     try:
         found = _blame(selection, document) if selection.file.root in workspace.folders else None
-    except SlowGitError as error:
+    except GitError as error:
         return {}, [error.notice.after("The history of these lines was not read.")]
     return found.shares if found else {}, list(map(Notice, _notices(found)))
 

@@ -127,6 +127,8 @@ class Folder:
             notices.append(self._cured(f"Documents and commits not yet indexed: {left:,}."))
         elif stale := self.index.backlog.notice:
             notices.append(Notice(stale))
+        elif fault := self.index.policy.tree.repositories.fault:
+            notices.append(Notice(f"Files that git tracks despite an ignore rule may be missing. {fault}"))
         if self._missing_vectors():
             _, done, total = self.index.embedding_progress()
             error = self.state.embedding_error

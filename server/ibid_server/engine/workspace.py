@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from ibid_indexer.config import patient
+from ibid_indexer.discovery.reading import LINKED_FOLDER
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.filters import allowed_rows, filter_notices
 from ibid_server.engine.buffers import Buffers
 from ibid_server.engine.describer import Describer
 from ibid_server.engine.folder import Folder
+from ibid_server.engine.linked_folders import linked_folder_notices
 from ibid_server.engine.open_folders import OpenFolders, source_fault
 from ibid_server.engine.remotes import Remotes
 from ibid_server.errors import Notice
@@ -24,7 +26,7 @@ from ibid_server.types import IndexState, Status
 SECONDS_FOR_CHANGES = patient(3.0)
 SECONDS_BETWEEN_LOOKS = 0.02
 NOTHING_REMOTE = Notice("Nothing matches in the remote sources. Try other words.")
-_NO_TEXT = ("binary file", "empty file", "lock file", "source map", "minified file")
+_NO_TEXT = ("binary file", "empty file", "lock file", "source map", "minified file", "backup", LINKED_FOLDER)
 _WORST_FIRST: tuple[IndexState, ...] = ("error", "indexing", "embedding", "ready")
 
 
@@ -88,7 +90,7 @@ class Workspace(OpenFolders):
         errors = [*(error.text for error in self.errors), *(part.error for part in parts if part.error)]
         states = {part.state for part in parts} or {"indexing"}
         worst = next(state for state in _WORST_FIRST if state in states)
-        faults = self._source_faults()
+        faults = [*self._source_faults(), *linked_folder_notices(self.folders.values())]
         problems = [*self.errors, *faults, *(problem for part in parts for problem in part.problems)]
         status = Status(
             state="error" if errors else worst,
@@ -104,7 +106,8 @@ class Workspace(OpenFolders):
             remote_host=remote_host(self.settings),
         )
         is_empty = status.state == "ready" and not status.chunks and not self.sources
-        return replace(status, notices=[self._empty().text], problems=[self._empty()]) if is_empty else status
+        said = [self._empty(), *faults]
+        return replace(status, notices=[one.text for one in said], problems=said) if is_empty else status
 
     def _local_view(self, seconds: float) -> View:
         while True:
@@ -129,6 +132,7 @@ class Workspace(OpenFolders):
             complete=complete and not errors,
             notices=tuple(notices),
             unread=lambda: [one for one in self.status().skipped if one.reason not in _NO_TEXT],
+            unattached=lambda: linked_folder_notices(folders),
         )
 
     def _corpus_of(self, folders: Sequence[Folder]) -> Corpus:

@@ -9,11 +9,13 @@ from ibid_server.corpus.statements import Statement, statements_in
 from ibid_server.errors import Notice
 from ibid_server.evidence.abstention import is_vague, reason_to_abstain
 from ibid_server.evidence.context import Context
+from ibid_server.evidence.embedded import with_embedded
 from ibid_server.evidence.exact.facts import MOST_ITEMS, Fact
 from ibid_server.evidence.exact.questions import exact_answer
 from ibid_server.evidence.packing import fitted, pack, size, trimmed
 from ibid_server.evidence.pool import LONGEST_STATEMENT_CHARS, Pool
 from ibid_server.evidence.reasons import reasons_for
+from ibid_server.evidence.sections import with_named_sections
 from ibid_server.evidence.weighing import (
     CERTAIN,
     weigh_code,
@@ -158,6 +160,7 @@ def _weighed(
     likelihoods = with_prose(
         pool, with_values(pool, with_calls(pool, with_subject(pool, code), hops)), ranking.hits
     )
+    likelihoods = with_embedded(pool, with_named_sections(pool, likelihoods))
     # Of lines that match about as well, those in front of the user are the likelier.
     favoured = (one for one in likelihoods if one.file.number == context.active_file)
     likelihoods |= {one: likelihoods[one] * ACTIVE_FILE_FACTOR for one in favoured}

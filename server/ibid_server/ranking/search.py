@@ -59,6 +59,8 @@ class View:
     """What it lacks."""
     unread: Callable[[], Sequence[Skipped]] = list
     """Gives the files that were skipped and may hold text."""
+    unattached: Callable[[], Sequence[Notice]] = list
+    """Gives an offer to attach each folder that is linked in."""
 
     @property
     def searched(self) -> Mask:
