@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ibid_indexer.terms import ID_BYTES, Field, packed_id, packed_terms
 from ibid_indexer.text import split_lines
-from ibid_indexer.types import Chunk, ChunkedFile, ChunkRow, Definition, Reference
+from ibid_indexer.types import KEY_KINDS, Chunk, ChunkedFile, ChunkRow, Definition, Reference
 
 KEY_BYTES = 16
 _Symbol = TypeVar("_Symbol", Definition, Reference)
@@ -52,13 +52,19 @@ def _row(
     chunk: Chunk, gap: str, file_terms: bytes, definitions: list[Definition], references: list[Reference]
 ) -> ChunkRow:
     body = packed_terms(Field.BODY, chunk.text)
-    title = " ".join(dict.fromkeys([*chunk.scope, *[definition.name for definition in definitions]]))
+    names = [definition.name for definition in definitions if definition.kind not in KEY_KINDS]
+    title = " ".join(dict.fromkeys([*chunk.scope, *names]))
     terms = [
         body,
         file_terms,
         packed_terms(Field.TITLE, title),
         packed_terms(Field.CONTEXT, chunk.context),
-        *[packed_id(Field.DEFINES, definition.name) for definition in definitions],
+        *[packed_id(Field.DEFINES, name) for name in names],
+        *[
+            packed_id(Field.KEY, definition.name)
+            for definition in definitions
+            if definition.kind in KEY_KINDS
+        ],
         *[_reference_id(reference.kind, reference.name) for reference in references],
     ]
     return ChunkRow(

@@ -33,13 +33,14 @@ _STEMMING = threading.Lock()
 
 
 class Field(StrEnum):
-    """Where in a chunk a term stands. The last five hold whole names, spelled as in the code."""
+    """Where in a chunk a term stands. The last six hold whole names, spelled as in the code."""
 
     BODY = "body"
     TITLE = "title"
     CONTEXT = "context"
     PATH = "path"
     DEFINES = "defines"
+    KEY = "key"
     CALL = "call"
     BASE = "base"
     IMPORT = "import"

@@ -21,7 +21,7 @@ def chunk_file(path: str, text: str) -> ChunkedFile:
     """Chunk by syntax or headings. A grammar is native code, which hostile input can crash or hang."""
     lines = Lines(text)
     language = language_of_content(path, lines)
-    if language in GRAMMARS:
+    if language in GRAMMARS and len(lines.text) <= GRAMMARS[language].largest:
         from ibid_indexer.chunking.code import chunk_code
 
         return chunk_code(GRAMMARS[language], lines)

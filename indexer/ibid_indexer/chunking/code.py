@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from operator import attrgetter
 
 from tree_sitter import Node
 
@@ -9,11 +10,12 @@ from ibid_indexer.chunking import limits
 from ibid_indexer.chunking.languages import Grammar
 from ibid_indexer.chunking.lines import Lines
 from ibid_indexer.chunking.preambles import Preambles, summary
+from ibid_indexer.chunking.scripts import calls_in_markup, script_spans
 from ibid_indexer.chunking.sections import Section, find_sections
 from ibid_indexer.chunking.symbols import Symbol, find_references, find_symbols
 from ibid_indexer.chunking.syntax import Syntax, last_row, parse
-from ibid_indexer.chunking.windows import to_chunks, windows
-from ibid_indexer.types import Chunk, ChunkedFile
+from ibid_indexer.chunking.windows import chunk_windows, to_chunks, windows
+from ibid_indexer.types import Chunk, ChunkedFile, Reference
 
 # In levels of nesting.
 _INSIDE_TEXT = 3
@@ -24,14 +26,21 @@ _TEXT = ("string", "comment", "heredoc", "text", "token_tree")
 
 
 def chunk_code(grammar: Grammar, lines: Lines) -> ChunkedFile:
+    in_markup = set(calls_in_markup(lines.text, grammar.name)) if grammar.is_markup else set()
+    if grammar.is_markup and not any(script_spans(lines.text, grammar.name)):
+        return ChunkedFile(grammar.name, chunk_windows(lines), (), _in_order(in_markup))
     syntax = parse(grammar, lines.text)
     preambles = Preambles(syntax)
     symbols = find_symbols(syntax, preambles)
     definitions = tuple(symbol.definition for symbol in symbols if symbol.definition.kind != "scope")
-    references = find_references(syntax, {(each.line, each.name) for each in definitions})
+    references = _in_order(find_references(syntax, symbols) | in_markup)
     return ChunkedFile(
         grammar.name, tuple(_chunks(lines, syntax, preambles, symbols)), definitions, references
     )
+
+
+def _in_order(references: set[Reference]) -> tuple[Reference, ...]:
+    return tuple(sorted(references, key=attrgetter("line", "name", "kind")))
 
 
 def _chunks(lines: Lines, syntax: Syntax, preambles: Preambles, symbols: list[Symbol]) -> Iterator[Chunk]:

@@ -8,13 +8,15 @@ from ibid_indexer.chunking import limits
 
 _ARGUMENTS = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)")
 _WORD = re.compile(r"[\w$#]+[?!]?")
+_LISP_NAME = re.compile(r"[^\W\d]\w*(?:-+>?\w+)+[?!]?")
+_KEY = re.compile(r"""'[^']*'|"[^"]*"|[^\s.]+""")
 _OPERATOR = re.compile(r"\boperator\b(?:\s*\(\))?[^(]*")
 _PLAIN_DECLARATORS = frozenset({"reference_declarator", "parenthesized_declarator", "attributed_declarator"})
 
 
 def last_name(text: str) -> str:
     """`&mut a::B<C>` gives `B`."""
-    if text.isidentifier():
+    if text.isidentifier() or _LISP_NAME.fullmatch(text):
         return text[: limits.MAX_NAME]
     words = _WORD.findall(_without_arguments(text))
     return words[-1] if words else ""
@@ -36,6 +38,12 @@ def qualified_name(text: str) -> list[str]:
     if "::" in text or text[:1].isalpha():
         text = _without_arguments(text)
     return [name for part in text.split("::") if (name := _bare(part))]
+
+
+def key_path(text: str, is_dotted: bool) -> list[str]:
+    """`a."b.c"` gives `a` and `b.c` where dots nest keys, and is one key elsewhere."""
+    keys = (key.strip("\"'`") for key in (_KEY.findall(text) if is_dotted else [" ".join(text.split())]))
+    return [key[: limits.MAX_NAME] for key in keys if key]
 
 
 def declared(declarator: Node) -> tuple[Node, bool]:

@@ -15,7 +15,8 @@ from ibid_indexer.chunking.syntax import Syntax, last_row
 
 _BLANK_LINE = re.compile(rb"[ \t]*\n[ \t]*\n")
 _STRING = re.compile(r"[rRuU]?(\"\"\"|'''|\"|')(.*)\1", re.DOTALL)
-_LINE_MARKER = re.compile(r"^[ \t]*(?://[/!]*|#+[:!]?)", re.MULTILINE)
+_LINE_MARKER = re.compile(r"^[ \t]*(?://[/!]*|#+[:!']?|--+(?: ?[|^])?|%+|;+|![>!]?)", re.MULTILINE)
+_BRACKETED = re.compile(r"""(?:\(\*+|\{- ?\|?|<#|--\[\[|#=(?!=))(.*?)(?:\*\)|-\}|#>|\]\]|=#)""", re.DOTALL)
 _SUMMARY_TAG = re.compile(r"</?summary>")
 _MARGIN = re.compile(r"^[ \t]*\*+(?= |$)", re.MULTILINE)
 _NOT_PROSE = re.compile(
@@ -139,6 +140,10 @@ def _unmarked(comment: str) -> str:
     if comment.startswith("/*"):
         head, _, rest = comment[2:].removesuffix("*/").lstrip("*!").rstrip("*").partition("\n")
         return f"{head.strip()}\n{dedent(_MARGIN.sub('', rest))}".strip("\n")
+    if bracketed := _BRACKETED.fullmatch(comment):
+        return cleandoc(bracketed[1])
+    if comment.startswith(('"', "@doc")):
+        return from_docstring(comment.removeprefix("@doc").lstrip(" ~sS"))
     if comment.startswith("=begin"):
         return comment.partition("\n")[2].removesuffix("=end")
     return _LINE_MARKER.sub("", comment)

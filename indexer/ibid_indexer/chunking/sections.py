@@ -9,7 +9,9 @@ from ibid_indexer.chunking import limits
 from ibid_indexer.chunking.lines import Lines
 from ibid_indexer.chunking.symbols import VALUES, Symbol
 from ibid_indexer.chunking.windows import is_closer
-from ibid_indexer.types import FUNCTION_KINDS
+from ibid_indexer.types import FUNCTION_KINDS, KEY_KINDS
+
+_MINOR = VALUES | KEY_KINDS | {"namespace"}
 
 
 @dataclass(slots=True)
@@ -43,7 +45,7 @@ def _stands_apart(lines: Lines, symbol: Symbol) -> bool:
     if parent and (symbol.first < parent.definition.line or _fits(lines, parent)):
         return False
     is_nested = parent is not None and parent.definition.kind in FUNCTION_KINDS
-    minor = is_nested or symbol.definition.kind in VALUES or symbol.definition.kind == "namespace"
+    minor = is_nested or symbol.definition.kind in _MINOR
     return not minor or lines.size(symbol.first, symbol.last) >= limits.MIN_CHUNK
 
 

@@ -7,13 +7,24 @@ from dataclasses import dataclass
 from tree_sitter import Node
 
 from ibid_indexer.chunking import limits
-from ibid_indexer.chunking.names import declared, last_name, module_name, qualified_name
+from ibid_indexer.chunking.names import declared, key_path, last_name, module_name, qualified_name
 from ibid_indexer.chunking.preambles import Preambles, from_docstring
-from ibid_indexer.chunking.syntax import Match, Syntax, last_row
-from ibid_indexer.types import FUNCTION_KINDS, Definition, Reference, ReferenceKind
+from ibid_indexer.chunking.syntax import Match, Syntax
+from ibid_indexer.types import FUNCTION_KINDS, KEY_KINDS, Definition, Reference, ReferenceKind
 
 VALUES = frozenset({"constant", "variable", "field", "member", "property"})
 _TYPES = frozenset({"class", "struct", "union", "enum", "interface", "trait", "object", "scope"})
+_OPEN_ENDED = frozenset(
+    {
+        "table",
+        "table_array_element",
+        "block_mapping_pair",
+        "block_node",
+        "block_mapping",
+        "block_sequence",
+        "block_sequence_item",
+    }
+)
 _DEEPEST = 32
 _REFERENCE_CAPTURES: tuple[tuple[str, ReferenceKind, Callable[[str], str]], ...] = (
     ("base", "base", last_name),
@@ -36,6 +47,7 @@ class Symbol:
     first: int
     last: int
     doc_row: int
+    name_byte: int
 
 
 @dataclass(slots=True)
@@ -45,13 +57,19 @@ class _Found:
     kind: str
     match: Match
 
+    @property
+    def last(self) -> Node:
+        """Its node, or a body that follows that."""
+        body = self.match.get("body")
+        return body[0] if body and body[0].end_byte > self.node.end_byte else self.node
+
 
 def find_symbols(syntax: Syntax, preambles: Preambles) -> list[Symbol]:
     """In file order, each before those inside it."""
     symbols = []
     around: list[tuple[int, Node | None, Symbol | None, bool]] = [(len(syntax.source), None, None, False)]
     for found in _in_order(syntax):
-        end = found.node.end_byte
+        end = found.last.end_byte
         # In `int a, b;` two definitions share one node, and neither holds the other.
         while around[-1][0] < end or (around[-1][1] == found.node and found.kind != "local"):
             around.pop()
@@ -75,7 +93,8 @@ def _in_order(syntax: Syntax) -> list[_Found]:
             by_name[name.start_byte] = _Found(match[capture][0], name, capture.partition(".")[2], match)
     anonymous = [_Found(node, node, "local", {}) for node in syntax.captures["local"]]
     return sorted(
-        [*by_name.values(), *anonymous], key=lambda found: (found.node.start_byte, -found.node.end_byte)
+        [*by_name.values(), *anonymous],
+        key=lambda found: (found.node.start_byte, -found.last.end_byte, found.name.start_byte),
     )
 
 
@@ -90,19 +109,35 @@ def _symbol(
     kind = _kind(found, names[-1], in_type or len(names) > 1)
     node, match = found.node, found.match
     first, doc = preambles.above(node.start_point[0])
-    doc_row, last = first, last_row(node)
+    doc_row, last = first, _last_row_of_code(syntax, found.last)
     if "doc" in match:
         doc_row, doc = match["doc"][0].start_point[0], from_docstring(syntax.text(match["doc"][0])) or doc
     body = match["body"][0] if "body" in match else None
-    header = _signature(syntax, preambles, node, body, kind in VALUES or kind == "type")
+    header = _signature(syntax, preambles, node, body, kind in VALUES or kind in ("type", "key"))
     line = found.name.start_point[0] + 1
     definition = Definition(names[-1], kind, path[:-1], line, first + 1, last + 1, header, doc)
-    return Symbol(definition, parent, path, first, last, doc_row)
+    return Symbol(definition, parent, path, first, last, doc_row, found.name.start_byte)
+
+
+def _last_row_of_code(syntax: Syntax, node: Node) -> int:
+    """Some grammars end a node only where the next begins, after the blank lines and its comments."""
+    while node.type in _OPEN_ENDED and (
+        code := [child for child in node.children if child.type != "comment"]
+    ):
+        node = code[-1]
+    if node.end_point[1]:
+        return node.end_point[0]
+    return node.start_point[0] + syntax.source[node.start_byte : node.end_byte].rstrip().count(b"\n")
 
 
 def _names(syntax: Syntax, found: _Found) -> list[str]:
     text = syntax.text(found.name)
+    if found.kind in KEY_KINDS or found.name.type == "attrpath":
+        return key_path(text, found.name.type in ("dotted_key", "attrpath"))
     names = qualified_name(last_name(text) if found.kind == "scope" else text)
+    # Elixir's `Shop.Cart` and R's `print.cart` are used by their last part, as a member is.
+    if "." in text and found.name.type in ("alias", "identifier"):
+        names = [part for name in names for part in name.split(".")]
     owner = last_name(syntax.text(found.match["owner"][0])) if "owner" in found.match else ""
     return [owner, *names] if owner and names else names
 
@@ -116,15 +151,20 @@ def _kind(found: _Found, name: str, is_member: bool) -> str:
     return {"function": "method", "variable": "field"}.get(kind, kind) if is_member else kind
 
 
-def find_references(syntax: Syntax, defined: set[tuple[int, str]]) -> tuple[Reference, ...]:
-    """Each once a line. `defined` holds the line and name of each definition, which is no use of a type."""
-    found: set[tuple[int, str, ReferenceKind]] = set()
-    taken = set(defined)
+def find_references(syntax: Syntax, symbols: list[Symbol]) -> set[Reference]:
+    """A definition's own name is no use of it, though some grammars take its header for a call."""
+    found: set[Reference] = set()
+    defined = [symbol for symbol in symbols if symbol.definition.kind != "scope"]
+    taken = {(symbol.definition.line, symbol.definition.name) for symbol in defined}
+    own = {symbol.name_byte for symbol in defined}
     for capture, kind, name_in in _REFERENCE_CAPTURES:
-        uses = {(node.start_point[0] + 1, name_in(syntax.text(node))) for node in syntax.captures[capture]}
-        found.update((line, name, kind) for line, name in (uses - taken if kind == "type" else uses) if name)
+        nodes = (node for node in syntax.captures[capture] if node.start_byte not in own)
+        uses = {(node.start_point[0] + 1, name_in(syntax.text(node))) for node in nodes}
+        found.update(
+            Reference(name, kind, line) for line, name in (uses - taken if kind == "type" else uses) if name
+        )
         taken |= uses
-    return tuple(Reference(name, kind, line) for line, name, kind in sorted(found))
+    return found
 
 
 def _signature(syntax: Syntax, preambles: Preambles, node: Node, body: Node | None, is_value: bool) -> str:
@@ -139,7 +179,7 @@ def _signature(syntax: Syntax, preambles: Preambles, node: Node, body: Node | No
     text = " ".join(text.split())
     if node.start_point[0] != (body.start_point if body else node.end_point)[0]:
         text = _PADDING.sub("", text)
-    text = text.rstrip(" :;,\\")
+    text = text.rstrip(" :;,\\").removesuffix(" =")
     return text if len(text) <= limits.MAX_SIGNATURE else text[: limits.MAX_SIGNATURE - 1] + "…"
 
 

@@ -3,8 +3,8 @@
 A query file speaks through its capture names:
 
 - `@definition.KIND` with `@name`, or with a C `@declarator` that holds the name. `@owner` is a type that it
-  belongs to from outside, `@body` is where its signature ends, and `@doc` is its docstring.
-  Where two patterns name the same thing, the earlier one wins.
+  belongs to from outside, `@body` is where its signature ends, and may follow the node.
+  `@doc` is its docstring. Where two patterns name the same thing, the earlier one wins.
 - `@definition.scope` only lends its name to the things inside it. `@definition.ignored` is an exception
   to a later pattern.
 - `@local` is an anonymous function, whose variables are not definitions.
@@ -12,20 +12,26 @@ A query file speaks through its capture names:
 - `@call`, `@base`, `@import`, `@type` and `@module` (an imported path) are references.
 """
 
+import os
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 from pkgutil import resolve_name
+from tempfile import TemporaryDirectory
 
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
-from ibid_indexer.chunking.languages import Grammar
+from ibid_indexer.chunking.languages import BUNDLED, Grammar
+from ibid_indexer.chunking.scripts import script_spans
 
 Match = dict[str, list[Node]]
 
 _INDENT = re.compile(rb"\s*+(?:template\s*+)?")
+_BUNDLE_FOLDER = "SEMBLE_GRAMMARS_CACHE_DIR"
+_BLANKS = bytes(code if code == ord("\n") else ord(" ") for code in range(256))
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +56,10 @@ class Syntax:
 
 
 def parse(grammar: Grammar, text: str) -> Syntax:
-    parser, query = _load(grammar)
-    source = text.encode(errors="replace")
-    root = parser.parse(_without_noise(grammar, source)).root_node
+    parser, query = _load(grammar.loader, grammar.name if grammar.loader == BUNDLED else "", grammar.queries)
+    source = (grammar.opening + text).encode(errors="replace")
+    seen = _only_scripts(grammar, text) if grammar.is_markup else _without_noise(grammar, source)
+    root = parser.parse(seen).root_node
     captures: defaultdict[str, list[Node]] = defaultdict(list)
     definitions = []
     for pattern, match in QueryCursor(query).matches(root):
@@ -72,11 +79,38 @@ def last_row(node: Node) -> int:
 
 
 @cache
-def _load(grammar: Grammar) -> tuple[Parser, Query]:
-    language = Language(resolve_name(grammar.loader)())
+def _load(loader: str, bundled: str, queries: str) -> tuple[Parser, Query]:
+    language = _from_bundle(bundled) if bundled else Language(resolve_name(loader)())
     folder = resources.files("ibid_indexer.chunking") / "queries"
-    source = "\n".join((folder / f"{name}.scm").read_text("utf-8") for name in grammar.queries.split())
+    source = "\n".join((folder / f"{name}.scm").read_text("utf-8") for name in queries.split())
     return Parser(language), Query(language, source)
+
+
+def _from_bundle(name: str) -> Language:
+    """The bundle unpacks a grammar into the user's cache folder, which may be read-only."""
+    import semble_grammars
+
+    get_language: Callable[[str], Language] = semble_grammars.get_language
+    try:
+        return get_language(name)
+    except semble_grammars.GrammarLoadError:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            os.environ[_BUNDLE_FOLDER] = folder
+            try:
+                return get_language(name)
+            finally:
+                del os.environ[_BUNDLE_FOLDER]
+
+
+def _only_scripts(grammar: Grammar, text: str) -> bytes:
+    """Every byte keeps its place."""
+    parts, done = [], 0
+    for start, end in [*script_spans(text, grammar.name), (len(text), len(text))]:
+        markup = text[done:start].encode(errors="replace").translate(_BLANKS)
+        # A script ends with its element, even where the next begins on the same line.
+        parts += [markup.replace(b" ", b";", bool(done)), text[start:end].encode(errors="replace")]
+        done = end
+    return b"".join(parts)
 
 
 def _without_noise(grammar: Grammar, source: bytes) -> bytes:

@@ -1,0 +1,3 @@
+(comment) @comment
+
+(pair key: (_) @name) @definition.key
