@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 ReferenceKind = Literal["call", "base", "import", "type"]
 FUNCTION_KINDS = frozenset({"function", "method", "constructor"})
+KEY_KINDS = frozenset({"key", "selector"})
+"""Keys of data, columns and style rules: so many, and so plainly named, that a name in code comes first."""
 
 
 @dataclass(frozen=True, slots=True)

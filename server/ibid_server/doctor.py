@@ -38,6 +38,8 @@ _SAMPLES = {
     "a.php": "<?php\nfunction f() {}\n",
     "a.kt": "fun f() {}\n",
     "a.sh": "f() { :; }\n",
+    "a.lua": "function f() end\n",
+    "a.yaml": "f: 1\n",
 }
 
 

@@ -1,5 +1,6 @@
 """A fixed folder with a file of every language and kind of document. It changes only by growing."""
 
+from support import languages
 from support.documents import SAMPLES
 
 # Each is a head, a statement and a tail. A file holds it twice: once short, once too long for a chunk.
@@ -88,6 +89,7 @@ _SAMPLES = (
 
 EVERY_KIND = {
     **{path: head + one + tail + head + one * 120 + tail for path, (head, one, tail) in _TEXTS.items()},
+    **{f"languages/{path}": sample.text for path, sample in languages.SAMPLES.items()},
     **{name: (SAMPLES / name).read_bytes() for name in _SAMPLES},
     "wide.txt": "Caf\xe9 prices\n".encode("utf-16"),
     "western.txt": "Le caf\xe9 est ferm\xe9 pendant l'\xe9t\xe9, d\xe9sol\xe9.\n".encode("cp1252"),

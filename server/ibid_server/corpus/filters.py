@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from ibid_indexer.chunking import language_of
+from ibid_indexer.chunking.languages import language_named
 from ibid_indexer.discovery.ignore import translate
 from ibid_indexer.history import is_commit
 from ibid_indexer.store.snapshot import Mask, Snapshot
@@ -29,7 +29,6 @@ from ibid_server.query.filters import (
 )
 from ibid_server.sources import WORKSPACE, Source
 
-_OTHER_NAMES = {"c#": "csharp", "golang": "go", "shell": "bash", "word": "docx", "jupyter": "ipynb"}
 _DIALECTS = {"typescript": "tsx", "html": "webpage"}
 
 
@@ -119,8 +118,8 @@ def _path_pattern(value: str) -> str:
 
 
 def _languages_meant(value: str) -> set[str]:
-    value = _OTHER_NAMES.get(value, value).removeprefix(".")
-    language = known if (known := language_of(f"a.{value}")) != "text" else value
+    value = value.removeprefix(".")
+    language = language_named(value)
     return {value, language, _DIALECTS.get(language, language)}
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ibid_indexer.chunking.languages import ECMA
 from ibid_indexer.terms import Field
 from ibid_indexer.types import FUNCTION_KINDS, Definition, Reference, ReferenceKind
 from ibid_server.corpus import variables
@@ -37,7 +38,9 @@ _VAGUE_TYPES = ("Any", "Object", "Optional", "Union", "Option", "Box", "Arc", "R
 # In these a variable never hides a function from a call.
 _CALLS_APART = ("java", "ruby", "php")
 # In these a bare name never means a method.
-_EXPLICIT_RECEIVERS = ("python", "notebook", "javascript", "typescript", "tsx", "go", "rust")
+_EXPLICIT_RECEIVERS = ("python", "notebook", *ECMA, "go", "rust")
+# In these a file is a module, which is used by its name without an import.
+_FILES_AS_MODULES = ("rust", "ocaml", "erlang", "perl", "haskell")
 _DEFINERS = ("def ", "class ", "func ", "function ", "fn ")
 _CONTAINERS = ("class", "struct", "trait", "interface", "enum", "module", "namespace", "object")
 
@@ -241,7 +244,7 @@ def _member(
     elif known := _inherited(corpus, members, qualifier):
         return known, True
     elif alike := [one for one in found if is_member_of(one, qualifier)]:
-        return alike[0], language == "rust" and not alike[0].definition.scope
+        return alike[0], language in _FILES_AS_MODULES and not alike[0].definition.scope
     if qualifier == "super":
         return None, True
     # A script can put any function into an object.
@@ -360,7 +363,7 @@ def _target(corpus: Corpus, row: int, reference: Reference) -> Symbol | None:
         return None
     chunk = chunk_at(corpus, row)
     line = "".join(chunk.text.split("\n")[reference.line - chunk.start_line :][:1])
-    qualifier = variables.receiver_before(line, _column(line, name))
+    qualifier = variables.receiver_before(line, _column(line, name), corpus.snapshot.file(row).language)
     target, is_certain = meaning(corpus, row, reference.line, name, qualifier, reference.kind)
     # `items.get()` is far more often a library's method than the one `get` of this workspace.
     is_telling = is_code_shaped(name) or name[0].isupper() or reference.kind != "call"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ibid_indexer.chunking.languages import ECMA
 from ibid_indexer.types import File
 from ibid_server.corpus.catalog import Labels, memoized
 from ibid_server.corpus.corpus import Corpus
@@ -31,13 +32,21 @@ _USE = re.compile(
     r"(?P<names>\{[^;]{0,2000}\}|\w++(?: as \w+)?);",
     re.MULTILINE,
 )
+_ALIASES = {
+    "clojure": r"\[(?P<module>[\w.-]+) :as (?P<alias>[\w-]+)",
+    "dart": r"""^import ['"](?P<module>[^'"\n]+)\.dart['"] as (?P<alias>\w+)""",
+    "elixir": r"^[ \t]*+alias (?P<module>[\w.]+), as: (?P<alias>\w+)",
+    "haskell": r"^import +(?:qualified +)?(?P<module>[\w.]+) +(?:qualified +)?as +(?P<alias>\w+)",
+    "lua": r"""^local (?P<alias>\w+) *= *require[ (]*['"](?P<module>[\w./-]+)['"]\)?$""",
+    "zig": r'const (?P<alias>\w+) = @import\("(?P<module>[\w./-]+?)(?:\.zig)?"\);',
+}
 _ITEM = re.compile(r"(?<![\w$])(?P<name>[\w$]++)(?:(?: as |: )(?P<alias>[\w$]++))?\s*+(?=[,)}]|$)")
 _COMMENT = re.compile(r"(?:#|//).*")
 _SEPARATOR = re.compile(r"[./\\:]+")
-_EXTENSION = re.compile(r"\.(?:[cm]?[jt]sx?|vue|svelte)$")
+_EXTENSION = re.compile(r"\.(?:[cm]?[jt]sx?|vue|svelte|astro)$")
 _OWN_PROJECT = re.compile(r"/|[@~#$]\w*/(?!\w+$)|[@~#]/|\$lib|(?:crate|super|self)\b")
 _FOR_ITS_FOLDER = re.compile(r"__init__\.pyi?|index\.\w+|(?:mod|lib)\.rs")
-_NAMED_BY_FOLDER = ("javascript", "typescript", "tsx", "rust")
+_NAMED_BY_FOLDER = (*ECMA, "rust")
 
 
 @dataclass(frozen=True)
@@ -68,6 +77,10 @@ def imports_of(corpus: Corpus, number: int) -> dict[str, Import]:
     if file.language == "go":
         return dict(_go_imports(text))
     found = {local: Import(_from_root(module, file), name) for local, module, name in _imports(text)}
+    for one in re.finditer(_ALIASES[file.language], text, re.MULTILINE) if file.language in _ALIASES else ():
+        # Elixir's modules are symbols, and the others' are files.
+        name = one["module"].rpartition(".")[2] if file.language == "elixir" else ""
+        found[one["alias"]] = Import(_from_root(one["module"], file), name)
     if exported := _DEFAULT_EXPORT.search(text):
         found[DEFAULT] = found.get(exported[1], Import(_module_path(file), exported[1]))
     return found

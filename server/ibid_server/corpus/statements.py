@@ -31,7 +31,8 @@ _CONTINUES = re.compile(r"\.\w|&&|\|\||[?+] |: |\{$|where\b")
 _CLOSER = re.compile(r"(?:[)\]};,]|end\b|\s)+")
 _IMPORT = re.compile(
     r"(?:import|from \S+ import|(?:pub )?use|using|package|require(?:_relative)?|#\s*include)\b(?! ?[=.])"
-    r"|.*= require\("
+    r"|.*= (?:require|@import)\(|(?:open|alias) [A-Z]|[#@]import\b|@use\b|library\("
+    r"|-(?:import|export|include)\("
 )
 _NAME = re.compile(r"[^\W\d]\w*")
 _STRING = re.compile(r"""(?<!\\)(?:"((?:\\.|[^"\\\n])*+)"|'((?:\\.|[^'\\\n])*+)'|`([^`]*+)`)""")

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from ibid_indexer.chunking.languages import GRAMMARS
+from ibid_indexer.chunking.languages import ECMA, GRAMMARS
 from ibid_indexer.terms import Field, word_terms
 from ibid_indexer.types import Chunk, Definition, File
 from ibid_server.corpus.catalog import memoized
@@ -23,12 +23,14 @@ USES = (Field.CALL, Field.BASE, Field.IMPORT, Field.TYPE)
 _QUALIFIER = re.compile(r"([\w$]*)(?:\??\.|::|->)$")
 _OWNING = (Field.TITLE, Field.PATH)
 _FAMILIES = {
-    "typescript": "javascript",
-    "tsx": "javascript",
-    "cpp": "c",
-    "kotlin": "java",
+    **dict.fromkeys(ECMA, "javascript"),
+    **dict.fromkeys(("cpp", "objc", "swift"), "c"),
+    **dict.fromkeys(("kotlin", "scala", "groovy"), "java"),
     "notebook": "python",
+    "scss": "css",
 }
+# A template or a setting names things of any language.
+_OPEN = ("html", "yaml", "toml", "json", "dockerfile", "makefile")
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ def symbols_named(corpus: Corpus, name: str, near: int | None = None, owner: str
     """Where a name has very many definitions, those in the file `near` and in the main code come first."""
     snapshot = corpus.snapshot
     defining = snapshot.rows_with(Field.DEFINES, name)
+    if owner or not len(defining):
+        defining = np.union1d(defining, snapshot.rows_with(Field.KEY, name))
     if owner and len(defining) > MOST_DEFINITIONS:
         homes = [snapshot.rows_with(Field.DEFINES, owner)]
         homes += [snapshot.rows_with(field, term) for field in _OWNING for term in word_terms(owner)[-1:]]
@@ -92,7 +96,7 @@ def named_symbols(corpus: Corpus, query: Query) -> list[Symbol]:
 
 def resolve(corpus: Corpus, name: str, number: int | None, line: int, qualifier: str = "") -> list[Symbol]:
     """The definitions that a name on a line of a file could mean, likeliest first."""
-    symbols = symbols_named(corpus, name, number)
+    symbols = symbols_named(corpus, name, number, qualifier if number is None else "")
     if number is None or not symbols:
         return sorted(
             symbols,
@@ -115,7 +119,7 @@ def resolve(corpus: Corpus, name: str, number: int | None, line: int, qualifier:
             bool(symbol.definition.doc),
         )
 
-    is_parsed = file.language in GRAMMARS or file.language in _FAMILIES
+    is_parsed = (file.language in GRAMMARS or file.language in _FAMILIES) and file.language not in _OPEN
     reachable = symbols if not is_parsed else [s for s in symbols if _family(s.file) == _family(file)]
     return sorted(reachable, key=likelihood, reverse=True)
 

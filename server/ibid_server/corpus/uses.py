@@ -9,7 +9,8 @@ from itertools import islice
 import numpy as np
 
 from ibid_indexer.store.snapshot import Mask
-from ibid_indexer.terms import Field, word_terms
+from ibid_indexer.terms import Field, terms
+from ibid_indexer.types import FUNCTION_KINDS
 from ibid_server.corpus import graph
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.imports import DEFAULT, imports_of, module_name, origin
@@ -22,8 +23,13 @@ MOST_USES = 1000
 MOST_SPELLINGS = 12
 MOST_ON_A_LINE = 20
 _NEAR = 120
+_WITH_DASHES = ("clojure", "powershell", "css", "scss", "nix", "makefile", "hcl", "yaml", "toml")
+_CALLING_BARE = (
+    *("bash", "powershell", "makefile", "perl", "lua", "groovy", "scala", "swift", "objc", "solidity"),
+    *("haskell", "ocaml", "nix", "clojure", "elixir", "julia", "fortran", "scss", "graphql"),
+)
 _RAISES = re.compile(r"\b(?:raise|throw|panic!?|reject|fail|Err)[ (]\s*(?:new )?&?(?:\w+(?:\.|::|\\))*\Z")
-_DECLARES = re.compile(r"\b(?:def|function|fn|func|class|global|nonlocal) \Z")
+_DECLARES = re.compile(r"\b(?:def|function|fn|func|class|global|nonlocal|spec|callback) \Z")
 _MAKES = re.compile(r"(?:\bnew (?:\w+\.)*|(?<![\w<])<)\Z")
 _CALLED = re.compile(r"(?:!|\?\.|::<[^()]*>|<[\w, .]*>)? ?\(|\.(?:new|call|apply)\b|::new\b")
 _FILLED = re.compile(r"\{| \{\s*\w+[:,]")
@@ -61,7 +67,7 @@ class Use:
 
 def files_holding(corpus: Corpus, name: str, rows: Mask) -> list[int]:
     snapshot, whole = corpus.snapshot, _whole(name)
-    found = snapshot.rows_with(Field.BODY, "".join(word_terms(name.strip("$?!"))[-1:]))
+    found = snapshot.rows_with(Field.BODY, "".join(terms(name)[-1:]))
     holding = [row for row in found[rows[found]].tolist() if whole.search(snapshot.text(row))]
     return sorted(np.unique(snapshot.file_numbers[holding]).tolist(), key=lambda n: snapshot.files[n].path)
 
@@ -88,16 +94,29 @@ def uses_in(corpus: Corpus, number: int, name: str) -> Iterator[Use]:
     """Under its own name, and under any that the file imports it as."""
     file = statements_of(corpus, number)
     pattern = _whole(name, *(alias for alias in aliases_in(corpus, number, name) if alias != DEFAULT))
+    if file.file.language in _WITH_DASHES:
+        pattern = re.compile(rf"(?<![\w-]-){pattern.pattern}(?!-\w)")
+    calls = _parsed_calls(corpus, number)
     for line, text in enumerate(file.lines, 1):
         for found in list(pattern.finditer(text))[:MOST_ON_A_LINE]:
             for statement in file.within(line, line):
-                if usage := _usage(statement, line, found):
+                if usage := _usage(statement, line, found, (found[0], line) in calls):
                     yield _resolved(corpus, statement, line, found, usage)
 
 
 def first_uses(corpus: Corpus, numbers: Sequence[int], name: str) -> list[Use]:
     """At most `MOST_USES`."""
     return list(islice((use for number in numbers for use in uses_in(corpus, number, name)), MOST_USES))
+
+
+def _parsed_calls(corpus: Corpus, number: int) -> set[tuple[str, int]]:
+    """By name and line. Where a call needs no brackets, only the grammar tells it from another use."""
+    if corpus.snapshot.files[number].language not in _CALLING_BARE:
+        return set()
+    references = (
+        one for row in corpus.snapshot.rows_of_file(number) for one in corpus.snapshot.references(row)
+    )
+    return {(one.name, one.line) for one in references if one.kind == "call"}
 
 
 def _whole(*names: str) -> re.Pattern[str]:
@@ -107,9 +126,10 @@ def _whole(*names: str) -> re.Pattern[str]:
 def _resolved(corpus: Corpus, statement: Statement, line: int, found: re.Match[str], usage: Usage) -> Use:
     file, name = statement.file, found[0]
     row, code = corpus.row_at(file.number, line), file.running[line - 1]
-    receiver = receiver_before(code, found.start())
+    receiver = receiver_before(code, found.start(), file.file.language)
     defined = [one for one in corpus.snapshot.definitions(row, name) if one.line == line]
-    if defined and not receiver and not _whole(name).search(code, 0, found.start()):
+    is_own = defined and (not receiver or defined[0].kind in FUNCTION_KINDS)
+    if is_own and not _whole(name).search(code, 0, found.start()):
         usage = Usage.DEFINE | (usage & Usage.WRITE if Usage.LABEL not in usage else Usage.DEFINE)
         return Use(statement, line, usage, "", Symbol(row, file.file, defined[0]), True)
     if usage & (Usage.LABEL | Usage.STRING):
@@ -130,7 +150,7 @@ def _makes_local(statement: Statement, code: str, name: str) -> bool:
     return not any(one.code.startswith("global ") and name in one.names for one in function.block)
 
 
-def _usage(statement: Statement, line: int, found: re.Match[str]) -> Usage | None:
+def _usage(statement: Statement, line: int, found: re.Match[str], is_parsed_call: bool) -> Usage | None:
     file, (start, end) = statement.file, found.span()
     if file.is_prose or file.running[line - 1][start] == " ":
         return None
@@ -138,7 +158,7 @@ def _usage(statement: Statement, line: int, found: re.Match[str]) -> Usage | Non
     before, after = code[max(start - _NEAR, 0) : start], code[end : end + _NEAR]
     if code[start] in (HIDDEN, '"'):
         return _as_key(after) if before.endswith('"') and after.startswith('"') else None
-    is_called = _is_called(before, after, file.file.language)
+    is_called = is_parsed_call or _is_called(before, after, file.file.language)
     if not is_called and _only_passes_names(statement):
         return None
     if _DECLARES.search(before):

@@ -7,18 +7,26 @@ from functools import lru_cache
 from ibid_server.corpus.symbols import qualifier_before
 
 LONGEST_LINE = 500
-_TYPE_FIRST = ("java", "c", "cpp", "csharp")
+_TYPE_FIRST = ("java", "c", "cpp", "csharp", "objc", "dart", "groovy", "solidity")
 _UNDECLARED = ("python", "notebook", "ruby")
+# In these `(name` opens a call, even on a function's first line.
+_WITHOUT_PARAMETER_LISTS = ("clojure", "haskell", "ocaml", "nix", "powershell", "cmake", "graphql")
 _SUPER = re.compile(r"\b(?:super(?:\([\w, ]*\))?\.|parent::)\Z")
 _JUST_MADE = re.compile(r"\b([A-Z]\w*)(?:\.new)?\([^()]*\)\.\Z")
 _MODULE_PATH = re.compile(r"\b(?:crate|super|self)::\Z")
+_OTHER_DOTS = {
+    language: re.compile(rf"([\w-]+){sign}\Z")
+    for language, sign in {"erlang": ":", "lua": ":", "clojure": "/"}.items()
+}
 _TYPE = r"(?:\w+(?:\.|::))?([A-Z]\w*[a-z]\w*)"
 
 
-def receiver_before(line: str, column: int) -> str:
+def receiver_before(line: str, column: int, language: str) -> str:
     """Like `qualifier_before`, but it knows `super().name`, `Type().name` and `crate::name`."""
     start = max(column - 100, 0)
-    if not line.endswith((".", "::", "->"), 0, column):
+    if language in _OTHER_DOTS and (owner := _OTHER_DOTS[language].search(line, start, column)):
+        return owner[1]
+    if not line.endswith((".", "::", "->"), 0, column) or line.endswith("...", 0, column):
         return ""
     if _SUPER.search(line, start, column):
         return "super"
@@ -44,7 +52,7 @@ def binds(line: str, name: str, language: str) -> bool:
 
 def is_local(lines: Sequence[str], name: str, language: str) -> bool:
     """`lines` are a function's code, from its signature to the line that uses the name."""
-    if name[0].isupper() and language != "go":
+    if (name[0].isupper() and language != "go") or language in _WITHOUT_PARAMETER_LISTS:
         return False
     own = re.escape(name)
     if any(re.match(rf"\s*global\b.*\b{own}\b", line) for line in lines if "global" in line):

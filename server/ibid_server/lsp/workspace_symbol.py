@@ -10,6 +10,9 @@ MOST_SYMBOLS = 200
 _KINDS = {kind.name.lower(): kind for kind in types.SymbolKind} | {
     "macro": types.SymbolKind.Function,
     "member": types.SymbolKind.EnumMember,
+    "selector": types.SymbolKind.Class,
+    "table": types.SymbolKind.Struct,
+    "target": types.SymbolKind.Function,
     "trait": types.SymbolKind.Interface,
     "type": types.SymbolKind.Class,
     "union": types.SymbolKind.Struct,

@@ -114,6 +114,8 @@ _USAGES = {
     Asked.WRITERS: Usage.WRITE,
     Asked.READERS: Usage.READ,
 }
+_READ_FOR_NAMES = {*GRAMMARS, "markdown"} - {"css", "html", "json", "sql", "toml", "yaml"}
+_DASHED = re.compile(r"(?<![\w-])-{0,2}[^\W\d]\w*+(?:-\w++)+")
 _MARK = re.compile(r"\b(todo|to-do|fixme|xxx|hack)(?:'?s)?\b", re.IGNORECASE)
 _FOLDER = re.compile(
     r"\b(?:in|inside|under|of|does) (?:the )?(?:(?:folder|directory) )?"
@@ -155,7 +157,7 @@ def exact_answer(view: View, query: Query) -> Exact | None:
     exact = Exact(facts, not _ASKS_MORE.search(query.text)) if facts else _about_a_name(view, query)
     if exact and exact.is_whole_answer and not query.period:
         # A skipped file that is neither code nor a note changes no such answer.
-        unread = [one.path for one in view.unread() if language_of(one.path) in (*GRAMMARS, "markdown")]
+        unread = [one.path for one in view.unread() if language_of(one.path) in _READ_FOR_NAMES]
         caveats = [f"The index skipped {listed(unread, 3)}."] if unread else []
         if any(part.segment.files[0].remote for part in view.corpus.snapshot.parts if len(part.segment)):
             caveats.append("Of a remote source, only the files that best match the question were read.")
@@ -199,6 +201,10 @@ def _about_a_name(view: View, query: Query) -> Exact | None:
 
 def _subjects(view: View, query: Query) -> list[Name]:
     """The names that the question is about: those written as code, or else its one telling word."""
+    for word in _DASHED.findall(query.text):
+        is_all = all(name.text in word for name in query.names if name.certainty == 1)
+        if is_all and definitions_of(view.corpus, dashed := Name(word, 1)):
+            return [dashed]
     owners = {name.qualifier for name in query.names}
     names = [_as_defined(view, name, query.text) for name in query.names if name.text not in owners]
     if sure := [name for name in names if name.certainty == 1]:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from ibid_indexer.types import KEY_KINDS
 from ibid_server.corpus import graph
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import PROSE_ROLES, Role
@@ -32,7 +33,9 @@ class Among(Enum):
 
 def users(view: View, name: Name, usage: Usage | None, among: Among) -> Iterator[Fact]:
     """One fact for each definition of the name. A `usage` of None stands for any."""
-    corpus, definitions = view.corpus, definitions_of(view.corpus, name)
+    corpus = view.corpus
+    # Code reaches a key through a string or by reflection, so only its name can be looked for.
+    definitions = [one for one in definitions_of(corpus, name) if one.definition.kind not in KEY_KINDS]
     if name.qualifier and not definitions and symbols_named(corpus, name.qualifier):
         return  # It is inherited or made at run time, so its uses are not spelled with its owner.
     if len(definitions) >= MOST_DEFINITIONS:
@@ -183,7 +186,9 @@ def _lines(uses: Iterable[Use]) -> set[tuple[int, int]]:
 
 
 def _role(corpus: Corpus, number: int) -> int:
-    return int(corpus.roles[corpus.snapshot.file_starts[number]])
+    """What a page's scripts and templates use, the main code uses."""
+    role = int(corpus.roles[corpus.snapshot.file_starts[number]])
+    return Role.CODE if role == Role.DATA and corpus.snapshot.files[number].language == "html" else role
 
 
 def _written(name: Name) -> str:
