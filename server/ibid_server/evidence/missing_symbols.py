@@ -5,6 +5,7 @@ import re
 from ibid_indexer.terms import Field
 from ibid_server.corpus.symbols import USES
 from ibid_server.corpus.vocabulary import Vocabulary
+from ibid_server.corpus.word_forms import forms_of
 from ibid_server.query import english
 from ibid_server.query.parsing import Name, Query
 from ibid_server.query.words import is_code_shaped
@@ -46,7 +47,7 @@ def _exists(vocabulary: Vocabulary, name: Name, query: Query) -> bool:
     if any(len(snapshot.rows_with(field, name.text)) for field in _SYMBOL_FIELDS):
         return True
     if not is_called_a_symbol(name, query) or is_code_shaped(name.text):
-        return vocabulary.mentions(name.text)
+        return vocabulary.mentions(name.text) or english.stem(name.text) in forms_of(vocabulary.corpus, query)
     # The stem of a plain word is everywhere, so here its spelling has to be.
     rows = vocabulary.rows_with(name.text)
     spelled = re.compile(rf"\b{re.escape(name.text)}" + (r"\b" if name.text[0].isupper() else r"\s*[(`]"))

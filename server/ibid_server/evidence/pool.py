@@ -65,6 +65,8 @@ class Pool:
 
     def coverage(self, held: Collection[str]) -> float:
         """How much of the question some terms are."""
+        if forms := self.search.forms:
+            held = {*held, *(term for term in forms if not forms[term].isdisjoint(held))}
         return sum(share for term, share in self.shares.items() if term in held)
 
     def follow(self, likelihoods: Mapping[Statement, float]) -> None:
@@ -169,7 +171,9 @@ def known_shares(search: Search) -> dict[str, float]:
     """How much of the question each term is, leaving out those that the workspace lacks."""
     snapshot = search.corpus.snapshot
     known = {
-        term: share for term, share in search.shares.items() if len(snapshot.rows_with(Field.BODY, term))
+        term: share
+        for term, share in search.shares.items()
+        if term in search.forms or len(snapshot.rows_with(Field.BODY, term))
     }
     return {term: share / sum(known.values()) for term, share in known.items()}
 

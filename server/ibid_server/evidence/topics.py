@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ibid_indexer.terms import Field, words
 from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.word_forms import forms_of
 from ibid_server.query import english
 from ibid_server.query.parsing import Query
 
@@ -40,19 +41,28 @@ class Topic:
 def topics_of(corpus: Corpus, query: Query) -> list[Topic]:
     """A word that the workspace never uses may be a mere synonym, unless it is a proper name."""
     topics: dict[str, Topic] = {}
+    forms = forms_of(corpus, query)
     for place, word in enumerate(_asked_words(corpus, query.whole)):
         stem = english.stem(word)
         # A number is the asker's own example.
         is_topical = english.is_content(word) and stem not in _ABOUT_ANY_PROJECT and not word.isdecimal()
         if stem in query.terms and is_topical:
-            titled = _rows(corpus, [stem], Field.TITLE, Field.PATH)
-            rows = titled | _rows(corpus, list(english.forms(word)), Field.BODY, Field.CONTEXT)
+            titled = _rows(corpus, [stem, *forms.get(stem, ())], Field.TITLE, Field.PATH)
+            rows = titled | _rows(
+                corpus, [*english.forms(word), *forms.get(stem, ())], Field.BODY, Field.CONTEXT
+            )
             # German writes every noun with a capital.
             is_proper = word != word.lower() and query.language != "german"
             is_foreign = place and not rows and (is_proper or f"the {word} function" in query.text)
             weight = 2.0 if is_foreign else min(max(corpus.rarity(stem) / 4, 0.3), 1.0)
             topics.setdefault(stem, Topic(word, weight * query.terms[stem], rows, titled, bool(is_foreign)))
-    return list(topics.values())
+    return _unknown_words_capped(list(topics.values())) if query.language else list(topics.values())
+
+
+def _unknown_words_capped(topics: list[Topic]) -> list[Topic]:
+    """Only English has synonyms here, so elsewhere a word that no file has may well be one."""
+    most = max((topic.weight for topic in topics if topic.rows), default=1.0)
+    return [one if one.is_foreign else replace(one, weight=min(one.weight, most)) for one in topics]
 
 
 def coverage(topics: Sequence[Topic], row: int) -> float:

@@ -13,6 +13,7 @@ from ibid_indexer.store.snapshot import Mask
 from ibid_indexer.terms import word_terms, words
 from ibid_server.corpus import bm25
 from ibid_server.corpus.corpus import Corpus, Scores, scaled
+from ibid_server.corpus.word_forms import Forms, forms_of
 from ibid_server.errors import IbidError, Notice
 from ibid_server.query.parsing import Query
 from ibid_server.ranking.descriptions import Descriptions
@@ -95,8 +96,12 @@ class Search:
         return self.view.searched & ((self.term_scores > 0) | (self.cosines > LEAST_SIMILARITY))
 
     @cached_property
+    def forms(self) -> Forms:
+        return forms_of(self.corpus, self.query)
+
+    @cached_property
     def term_scores(self) -> Scores:
-        scores = bm25.chunk_scores(self.corpus, self.query.terms)
+        scores = bm25.chunk_scores(self.corpus, self.query.terms, self.forms)
         return scaled(scores if self.view.allowed is None else scores * self.view.allowed)
 
     @cached_property

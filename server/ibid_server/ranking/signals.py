@@ -42,7 +42,7 @@ def chunk_terms(search: Search) -> Scores:
 
 def file_terms(search: Search) -> Scores:
     """A chunk of a file that is about the question beats a stray mention elsewhere."""
-    return scaled(bm25.file_scores(search.corpus, search.query.terms))
+    return scaled(bm25.file_scores(search.corpus, search.query.terms, search.forms))
 
 
 def path_terms(search: Search) -> Scores:
