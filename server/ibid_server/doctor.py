@@ -1,5 +1,6 @@
 """Checks each part that ibid needs, without downloading or indexing anything."""
 
+import asyncio
 import os
 import shutil
 import tempfile
@@ -17,8 +18,9 @@ from ibid_server.config import Settings, load_settings
 from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder, data_folder
 from ibid_server.models.api import RefusedError, one_line
-from ibid_server.models.embedder import OllamaEmbedder
-from ibid_server.models.model_choice import chat_model
+from ibid_server.models.chat import ChatModel, Message
+from ibid_server.models.embedder import ServerEmbedder
+from ibid_server.models.ollama_server import OllamaServer
 from ibid_server.models.server_choice import find_server
 from ibid_server.sources import Source, sources_for
 
@@ -178,30 +180,45 @@ def _embedder(root: Path) -> str:
     settings = load_settings(root)
     if settings.embedder == "none":
         return "None: search uses terms and symbols only."
-    kind, _, name = settings.embedder.partition(":")
-    embedder = OllamaEmbedder(settings, name) if kind == "ollama" else MiniLM(download=False)
+    embedder = ServerEmbedder(settings) if ":" in settings.embedder else MiniLM(download=False)
     return f"{settings.embedder}, {len(embedder.embed_query('doctor'))} dimensions."
 
 
 def _ollama(root: Path) -> str:
-    server = find_server(load_settings(root))
-    return f"Version {server.version()} at {server.address}{', started by ibid' if server.own else ''}."
+    settings = load_settings(root)
+    server = find_server(settings)
+    if isinstance(server, OllamaServer):
+        return f"Version {server.version()} at {server.address}{', started by ibid' if server.own else ''}."
+    models = len(server.models(settings.allow_remote_model))
+    return f"Not needed: the OpenAI-compatible server at {server.address} answers. Models: {models}."
 
 
 def _model(root: Path) -> str:
+    """Asks as a question does, because with other options Ollama would load the model again for that."""
     settings = load_settings(root)
-    server = find_server(settings)
-    model = chat_model(server, settings)
-    context = model.context_within(settings.context_tokens)
+    model = asyncio.run(ChatModel.connect(settings))
     try:
-        server.load(model.name, context)  # which is where too little memory shows
+        reply = asyncio.run(_reply(model))
     except RefusedError as error:
         raise IbidError(
-            f"Ollama cannot load {model.name}: {error.reason}. "
-            "Free some memory, upgrade Ollama, or set `model` to another.",
+            f"{model.name} cannot run: {error.reason}. "
+            "Free some memory, upgrade its server, or set `model` to another.",
             "model-failed",
         ) from error
-    return f"{model.name} loads, with a context of {context:,} tokens."
+    if not reply.strip():
+        raise IbidError(f"{model.name} loads, and writes nothing. Set `model` to another.", "model-failed")
+    server = find_server(settings)
+    on_gpu = server.share_on_gpu(model.name) if isinstance(server, OllamaServer) else None
+    facts = [f"{model.name} answers, with a context of {model.context_tokens:,} tokens."]
+    if on_gpu is not None:
+        facts.append(f"{on_gpu:.0%} of it is on the GPU." if on_gpu else "It runs on the CPU alone.")
+    if model.thinks:
+        facts.append("It cannot be kept from thinking, so each answer starts late.")
+    return " ".join(facts)
+
+
+async def _reply(model: ChatModel) -> str:
+    return "".join([text async for text in model.stream([Message(role="user", content="Say hello.")], 8)])
 
 
 _CHECKS: list[tuple[str, Callable[[Path], str], list[str]]] = [

@@ -12,8 +12,7 @@ from filelock import FileLock
 
 from ibid_server.models import conda, server_choice
 from ibid_server.models.access import url_of
-from ibid_server.models.api import Server
-from ibid_server.models.model_choice import imported_name
+from ibid_server.models.ollama_server import OllamaServer, imported_name
 from ibid_server.models.own_server import OwnOllama
 from ibid_server.models.progress import silent
 
@@ -31,7 +30,7 @@ class RealOllama:
         """The name of a Hugging Face model, which is imported unless the cache has it."""
         from ibid_server.models.hugging_face import find_repository, is_imported
 
-        server = Server(url_of(self.host))
+        server = OllamaServer(url_of(self.host))
         with FileLock(CACHE / "lock"):
             if not is_imported(server, repo):
                 find_repository(repo).import_into(server, silent)

@@ -15,7 +15,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from ibid_server.models.catalogue import DEFAULT_MODEL
-from ibid_server.models.model_choice import full_name
+from ibid_server.models.ollama_server import full_name
 
 DIE = object()
 """Drops the connection."""
@@ -61,7 +61,6 @@ class ScriptedOllama(ThreadingHTTPServer):
         self.pull: tuple = ({"status": "pulling", "digest": "a", "total": 10, "completed": 10},)
         """The steps of every pull, which succeeds if they all pass."""
         self.embed: Callable[[list[str]], list | Refusal] = lambda texts: [[3.0, 4.0] for _ in texts]
-        self.load_refusal: Refusal | None = None
         self.hanging = threading.Event()
         self.disconnected = threading.Event()
         self.closing = threading.Event()
@@ -109,7 +108,7 @@ class _Handler(BaseHTTPRequestHandler):
             vectors = ollama.embed(body["input"])
             self._send(vectors if isinstance(vectors, Refusal) else {"embeddings": vectors})
         elif not any(message["role"] == "user" for message in body["messages"]):  # a warm-up
-            self._send(ollama.load_refusal or done("load"))
+            self._send(done("load"))
         else:
             self._stream([*(ollama.replies.pop(0) if ollama.replies else ["OK."]), done()])
 

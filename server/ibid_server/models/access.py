@@ -1,10 +1,11 @@
-"""What it takes to reach an Ollama: its address, the certificates to trust, and a token that stays secret."""
+"""What it takes to reach a model server: its address, the certificates to trust, and a secret."""
 
 import functools
 import ipaddress
 import os
 import re
 import ssl
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,11 +15,24 @@ from ibid_indexer.config import is_loopback
 from ibid_indexer.errors import SkippedError
 from ibid_indexer.text import decode
 from ibid_server.config import Settings
-from ibid_server.errors import ModelError
+from ibid_server.errors import Code, ModelError
 
 DEFAULT_PORT = 11434
-TOKEN_VARIABLE = "IBID_OLLAMA_TOKEN"
-"""No setting holds the token itself, because settings are printed and saved."""
+
+
+@dataclass(frozen=True, slots=True)
+class Variables:
+    """What a user corrects when a kind of server cannot be reached."""
+
+    address: str
+    secret: str
+    """No setting holds the secret itself, because settings are printed and saved."""
+    bad_address: Code
+    bad_secret: Code
+
+
+OLLAMA = Variables("OLLAMA_HOST", "IBID_OLLAMA_TOKEN", "bad-host", "bad-token")
+OPENAI = Variables("IBID_OPENAI_URL", "IBID_OPENAI_KEY", "bad-openai-url", "bad-openai-key")
 
 
 class AccessError(ModelError):
@@ -26,18 +40,28 @@ class AccessError(ModelError):
 
 
 def token_for(url: str, settings: Settings) -> str:
-    token = os.environ.get(TOKEN_VARIABLE, "").strip() or _read_token(settings.ollama_token_file)
-    if not re.fullmatch(r"[!-~]*", token):
+    token = os.environ.get(OLLAMA.secret, "").strip() or _read_token(settings.ollama_token_file)
+    return _safe_to_send(token, url, OLLAMA)
+
+
+def key_for(url: str) -> str:
+    return _safe_to_send(os.environ.get(OPENAI.secret, "").strip(), url, OPENAI)
+
+
+def _safe_to_send(secret: str, url: str, variables: Variables) -> str:
+    if not re.fullmatch(r"[!-~]*", secret):
         raise AccessError(
-            "The token for Ollama is not one word of ASCII. Give the token alone, without `Bearer`.",
-            "bad-token",
+            f"The token or key for {variables.address} is not one word of ASCII. "
+            "Give it alone, without `Bearer`.",
+            variables.bad_secret,
         )
-    if (token or urlsplit(url).password) and not url.startswith("https:") and not is_loopback(url):
+    if (secret or urlsplit(url).password) and not url.startswith("https:") and not is_loopback(url):
         raise AccessError(
-            f"A token or password would reach {urlsplit(url).hostname} unencrypted. Give OLLAMA_HOST as https://.",
-            "bad-host",
+            f"A token, key or password would reach {urlsplit(url).hostname} unencrypted. "
+            f"Give {variables.address} as https://.",
+            variables.bad_address,
         )
-    return token
+    return secret
 
 
 @functools.cache
@@ -53,7 +77,7 @@ def tls(in_use: bool, ca_file: str) -> ssl.SSLContext:
         ) from error
 
 
-def tls_fault(error: BaseException | None, address: str) -> AccessError | None:
+def tls_fault(error: BaseException | None, address: str, variables: Variables) -> AccessError | None:
     while error and not isinstance(error, ssl.SSLError):
         error = error.__cause__ or error.__context__
     if isinstance(error, ssl.SSLCertVerificationError):
@@ -63,7 +87,9 @@ def tls_fault(error: BaseException | None, address: str) -> AccessError | None:
             "bad-certificate",
         )
     if error and not isinstance(error, ssl.SSLWantReadError | ssl.SSLWantWriteError):
-        return AccessError(f"{address} does not speak TLS. Check the port in OLLAMA_HOST.", "bad-host")
+        return AccessError(
+            f"{address} does not speak TLS. Check the port in {variables.address}.", variables.bad_address
+        )
     return None
 
 
@@ -96,6 +122,25 @@ def url_of(host: str) -> str:
             f"{shown!r} is not an address. Set OLLAMA_HOST to HOST:PORT or a URL.", "bad-host"
         ) from error
     return url
+
+
+def openai_url_of(text: str) -> str:
+    """Takes an address as people paste it: without a scheme or `/v1`, or with an endpoint's path."""
+    text = text.strip().strip("\"'")
+    if re.search("[@?#]", text):
+        raise ModelError(
+            f"{OPENAI.address} holds a login or a query. Leave that out, and put a key in {OPENAI.secret}.",
+            OPENAI.bad_address,
+        )
+    try:
+        url = url_of(text if "://" in text else f"http://{text}")
+    except ModelError as error:
+        raise ModelError(
+            f"{text!r} is not an address. Set {OPENAI.address} to a URL such as http://localhost:8080/v1.",
+            OPENAI.bad_address,
+        ) from error
+    url = re.sub("/(chat/completions|completions|embeddings|models)$", "", url)
+    return url if urlsplit(url).path else f"{url}/v1"
 
 
 def _bracketed(name: str) -> str:

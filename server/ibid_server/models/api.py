@@ -1,54 +1,126 @@
-"""Ollama's API, through the `ollama` package, with every failure turned into a line of cause and cure."""
+"""What ibid needs of a model server, whichever protocol it speaks."""
 
-import functools
-import json
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+import re
+from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Protocol, TypedDict
 from urllib.parse import urlsplit
 
-import httpx
-
-from ibid_indexer.config import is_loopback
 from ibid_server.errors import ModelError
-from ibid_server.models.access import TOKEN_VARIABLE, AccessError, tls, tls_fault
-from ibid_server.models.progress import run_reporting
+from ibid_server.folders import config_file
 
-if TYPE_CHECKING:
-    from ollama import AsyncClient, Client
-
-QUICK = httpx.Timeout(15, connect=3)
-# Ollama sends nothing while a slow CPU loads the model and reads the prompt.
-PATIENT = httpx.Timeout(900, connect=3)
+CONNECTING_SECONDS = 3
+QUICK_SECONDS = 15
+# A server sends nothing while a slow CPU loads the model and reads the prompt.
+PATIENT_SECONDS = 900
+# An answer copies names from its evidence, and each penalty steers a model away from what it has read.
+SAMPLING = {"temperature": 0.1, "repeat_penalty": 1.0, "presence_penalty": 0.0, "frequency_penalty": 0.0}
+_TOO_LONG = re.compile(
+    r"(exceeds|(longer|larger|greater) than).*context|(maximum|overflows).*context length"
+    r"|prompt too long|too large to process",
+    re.IGNORECASE,
+)
 
 Json = dict[str, Any]
-Report = Callable[[int, int | None], None]
-"""Takes the bytes that are done, and their total if that is known."""
 
 
-class RefusedError(ModelError):
-    """Ollama is there, and answers with an error."""
-
-    def __init__(self, reason: str, status: int | None = None) -> None:
-        self.reason = one_line(reason).rstrip(".")
-        self.status = status
-        short_of_memory = "memory" in self.reason.lower()
-        cure = "Free some memory, or choose a smaller model" if short_of_memory else "Run `ibid doctor`"
-        super().__init__(
-            f"Ollama failed: {self.reason}. {cure}.", "model-failed" if short_of_memory else "unexplained"
-        )
-
-
-def one_line(text: object) -> str:
-    """Another program's words, made fit for an error message."""
-    return " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())[:300]
+class Message(TypedDict):
+    role: str
+    content: str
 
 
 @dataclass(frozen=True, slots=True)
-class Server:
+class Model:
+    name: str
+    digest: str
+    capabilities: frozenset[str] = frozenset()
+    """In Ollama's words: `completion`, `embedding`, `tools`. Empty when the server does not say."""
+    context_tokens: int | None = None
+    dimensions: int | None = None
+    bytes: int = 0
+    rereads_prompts: bool = False
+    """Recurrent layers cannot go back to the point at which a prompt departs from the one before."""
+
+    def context_within(self, limit: int) -> int:
+        return min(limit, self.context_tokens or limit)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    model: str
+    messages: Sequence[Message]
+    context_tokens: int
+    max_tokens: int
+    schema: Json | None = None
+    likeliest_words: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """The next part of a reply."""
+
+    text: str = ""
+    thought: str = ""
+    likeliest: Sequence[Json] = ()
+    """Each `token` that could have begun it, with its `logprob`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """The last of a whole reply."""
+
+    cut_short: bool = False
+    prompt_tokens: int = 0
+    cached_tokens: int | None = None
+    """Those of the prompt's that took no time. None when the server does not say."""
+    reading_seconds: float = 0
+    written_tokens: int = 0
+    writing_seconds: float = 0
+
+
+class Server(Protocol):
+    @property
+    def address(self) -> str: ...
+
+    @property
+    def own(self) -> bool: ...
+
+    def models(self, allow_remote: bool) -> list[Model]:
+        """Those that may be used."""
+
+    def usual_model(self, allow_remote: bool) -> str:
+        """The chat model to use when no setting names one."""
+
+    def model(self, name: str, allow_remote: bool) -> Model: ...
+
+    def chat(self, request: Request) -> AsyncGenerator[Piece | Ending, None]:
+        """Closing this closes the connection, which is how a server learns to stop."""
+
+    def embed(self, model: str, texts: list[str]) -> Sequence[Sequence[float]]: ...
+
+
+class MissingModelError(ModelError):
+    """The server does not have the model."""
+
+
+class RefusedError(ModelError):
+    """The server is there, and answers with an error."""
+
+    def __init__(self, reason: str, status: int | None = None, server: str = "Ollama") -> None:
+        self.reason = one_line(reason).rstrip(".")
+        self.status = status
+        self.too_long = bool(_TOO_LONG.search(self.reason))
+        short_of_memory = "memory" in self.reason.lower()
+        cure = "Free some memory, or choose a smaller model" if short_of_memory else "Run `ibid doctor`"
+        super().__init__(
+            f"{server} failed: {self.reason}. {cure}.", "model-failed" if short_of_memory else "unexplained"
+        )
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Where a server is, and the failures that are the same in every protocol."""
+
     url: str
     own: bool = False
     """Whether ibid starts and stops it."""
@@ -60,180 +132,53 @@ class Server:
         """For messages, so without a password."""
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
-    def version(self) -> str | None:
-        """None when no Ollama answers here."""
-        try:
-            version = self.request("GET", "/api/version", timeout=httpx.Timeout(5, connect=2)).get("version")
-        except AccessError:
-            raise
-        except ModelError:
-            return None
-        return one_line(version) if version else None
-
-    def embed(self, model: str, texts: list[str]) -> Sequence[Sequence[float]]:
-        with self._client(PATIENT) as client:
-            return client.embed(model, [text.encode(errors="replace").decode() for text in texts]).embeddings
-
-    def load(self, model: str, context_tokens: int) -> None:
-        with self._client(PATIENT) as client:
-            client.chat(model, [], options={"num_ctx": context_tokens})
-
-    def pull(self, model: str, report: Report) -> None:
-        self._follow("pull", model, report)
-
-    def create(self, model: str, report: Report, **fields: Any) -> None:
-        self._follow("create", model, report, **fields)
-
-    def request(
-        self, method: str, path: str, body: Json | None = None, timeout: httpx.Timeout = QUICK
-    ) -> Json:
-        """For what the package lacks: the version, and `remote_host` in its `list` and `show`."""
-        with self._client(timeout) as client:
-            response = client._client.request(method, path, content=_encoded(body))
-            return self._parsed(response.text, response.status_code)
-
-    async def chat(self, request: Json) -> AsyncGenerator[Json, None]:
-        """Closing this closes the connection, which is how Ollama learns to stop.
-
-        The package's `chat` cannot send `truncate`, and ends a line at U+0085, which JSON leaves unescaped.
-        """
-        async with (
-            self._async_client() as client,
-            client._client.stream("POST", "/api/chat", content=_encoded(request)) as response,
-        ):
-            if not response.is_success:
-                self._parsed(await response.aread(), response.status_code)
-            pending = b""
-            async for data in response.aiter_bytes():
-                *lines, pending = (pending + data).split(b"\n")
-                for line in filter(bytes.strip, lines):
-                    yield self._parsed(line)
-
-    def upload(self, digest: str, content: Iterable[bytes]) -> None:
-        """The package's `create_blob` reports no progress, and sends a file that Ollama has already."""
-        with self._client(PATIENT) as client:
-            if client._client.head(f"/api/blobs/{digest}").is_success:
-                return
-            response = client._client.post(f"/api/blobs/{digest}", content=content)
-            if not response.is_success:
-                self._parsed(response.text, response.status_code)
-
-    def not_running(self) -> ModelError:
-        if self.own:
-            return ModelError(
-                "ibid's own Ollama has stopped. Try again to restart it, or run `ibid doctor`.", "unexplained"
-            )
-        if not is_loopback(self.url):
-            return ModelError(
-                f"Ollama at {self.address} cannot be reached. Check the network and OLLAMA_HOST.", "bad-host"
-            )
-        return ModelError(
-            f"Ollama is not running at {self.address}. Start it, or run `ibid setup`.", "not-set-up"
-        )
+    @property
+    def kind(self) -> str:
+        return "The server"
 
     def broke_off(self) -> ModelError:
         return ModelError(
-            f"Ollama at {self.address} stopped before it finished. Try again, or run `ibid doctor`.",
+            f"{self.kind} at {self.address} stopped before it finished. Try again, or run `ibid doctor`.",
             "unexplained",
         )
 
-    def _follow(self, job: Literal["pull", "create"], model: str, report: Report, **fields: Any) -> None:
-        last: tuple[int, int | None] = (0, None)
+    def too_slow(self) -> ModelError:
+        return ModelError(
+            f"{self.kind} at {self.address} did not reply in time. Restart it, or choose a smaller model.",
+            "model-failed",
+        )
 
-        async def read() -> None:
-            nonlocal last
-            async with self._async_client() as client:
-                async for event in await getattr(client, job)(model, stream=True, **fields):
-                    if event.status == "success":
-                        return
-                    report(*(last := (event.completed or 0, event.total)))
-            raise self.broke_off()
-
-        run_reporting(read(), lambda: report(*last))
-
-    @contextmanager
-    def _client(self, timeout: httpx.Timeout) -> Iterator["Client"]:
-        with self._explained(), self._made(_package().Client, timeout) as client:
-            yield client
-
-    @asynccontextmanager
-    async def _async_client(self) -> AsyncIterator["AsyncClient"]:
-        with self._explained():
-            async with self._made(_package().AsyncClient, PATIENT) as client:
-                yield client
-
-    def _made(self, kind: Any, timeout: httpx.Timeout) -> Any:
-        # A proxy variable or a redirect could take the workspace's text to another machine.
-        verify = tls(self.url.startswith("https:"), self.ca_file)
-        client = kind(self.url, timeout=timeout, verify=verify, trust_env=False, follow_redirects=False)
-        # The package drops a URL's login, and sends any host OLLAMA_API_KEY, which is ollama.com's.
-        client._client.base_url = self.url
-        client._client.headers.pop("authorization", None)
-        client._client.headers.update({"Authorization": f"Bearer {self.token}"} if self.token else {})
-        return client
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        from pydantic import ValidationError
-
-        try:
-            yield
-        except _package().ResponseError as error:
-            # Only the reply itself shows whether the words are Ollama's or a proxy's.
-            if isinstance(cause := error.__context__, httpx.HTTPStatusError):
-                self._parsed(cause.response.text, error.status_code)
-            raise self._refusal(error.error) from None
-        except (ValidationError, json.JSONDecodeError) as error:
-            raise RefusedError("its reply cannot be read") from error
-        except (ConnectionError, httpx.ConnectError, httpx.ConnectTimeout) as error:
-            raise tls_fault(error, self.address) or self.not_running() from error
-        except httpx.TimeoutException as error:
-            raise ModelError(
-                f"Ollama at {self.address} did not reply in time. Restart it, or choose a smaller model.",
-                "model-failed",
-            ) from error
-        except httpx.HTTPError as error:
-            raise self.broke_off() from error
-
-    def _parsed(self, text: str | bytes, status: int = 200) -> Json:
-        try:
-            value = json.loads(text)
-        except ValueError:
-            value = None
-        if status in (401, 403) and (
-            self.token or self.url.startswith("https:") or not is_loopback(self.url)
-        ):
-            cure = "Ask for a valid token" if self.token else f"Set {TOKEN_VARIABLE} or `ollama_token_file`"
-            raise AccessError(
-                f"The server at {self.address} refuses access (HTTP {status}). {cure}.", "bad-token"
-            ) from None
-        if isinstance(value, dict) and "error" in value:
-            raise self._refusal(str(value["error"]), status) from None
-        if not isinstance(value, dict) or status >= 300:
-            raise ModelError(
-                f"The server at {self.address} does not reply like Ollama (HTTP {status}). "
-                "Check OLLAMA_HOST.",
-                "bad-host",
-            ) from None
-        return value
-
-    def _refusal(self, reason: str, status: int | None = None) -> RefusedError:
+    def refusal(self, reason: str, status: int | None = None) -> RefusedError:
         # A proxy may quote the request's headers, and this message goes into the trace.
-        return RefusedError(reason.replace(self.token, "…") if self.token else reason, status)
+        return RefusedError(reason.replace(self.token, "…") if self.token else reason, status, self.kind)
 
 
-@functools.cache
-def _package() -> ModuleType:
-    """Imported late, because that is slow and a search has no use for it.
-
-    The import ends by making a default client, which fails on a SOCKS ALL_PROXY or a malformed OLLAMA_HOST.
-    The module with the classes is loaded by then.
-    """
-    with suppress(ImportError, ValueError, OSError, httpx.InvalidURL):
-        import_module("ollama")
-    return import_module("ollama._client")
+def is_remote(name: str, entry: Json) -> bool:
+    """Ollama passes a cloud model's prompts on. An alias of one shows only by `remote_host`."""
+    return name.lower().endswith((":cloud", "-cloud")) or bool(entry.get("remote_host"))
 
 
-def _encoded(body: Json | None) -> bytes | None:
-    """ASCII escapes carry even a lone surrogate, which an editor can send and UTF-8 cannot hold."""
-    return None if body is None else json.dumps(body).encode()
+def refuse_remote(name: str, entry: Json) -> None:
+    if is_remote(name, entry):
+        raise ModelError(
+            f"{one_line(name)} is a remote model, which would send your files to another machine. "
+            f"Choose a local one, or set `allow_remote_model = true` in {config_file()}."
+        )
+
+
+def likeliest_first(tokens: Sequence[Json] | None) -> Sequence[Json]:
+    return (tokens[0].get("top_logprobs") or ()) if tokens else ()
+
+
+def count(value: object) -> int | None:
+    return value if isinstance(value, int) and value > 0 else None
+
+
+def encodable(text: str) -> str:
+    """An editor can send a lone surrogate, which UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()
+
+
+def one_line(text: object) -> str:
+    """Another program's words, made fit for an error message."""
+    return " ".join("".join(c if c.isprintable() else " " for c in str(text)).split())[:300]

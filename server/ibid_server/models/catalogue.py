@@ -9,9 +9,10 @@ import psutil
 
 OLDEST_VERSION = "0.17.1"
 """The first that runs the default model."""
-FIRST_UNSUPPORTED_VERSION = "0.34"
-"""It refuses to quantise an imported GGUF file, as the fallback model needs."""
-SUPPORTED_VERSIONS = f"{OLDEST_VERSION} or later, before {FIRST_UNSUPPORTED_VERSION}"
+FIRST_VERSION_WITHOUT_CONVERTER = "0.34"
+"""From here on, Ollama makes no GGUF file of safetensors, and quantises none."""
+FIRST_UNSUPPORTED_VERSION = "1"
+SUPPORTED_VERSIONS = f"{OLDEST_VERSION} or later, before {FIRST_UNSUPPORTED_VERSION}.0"
 DEFAULT_MODEL = "qwen3.5:4b"
 FALLBACK_REPOS = {
     "ibid-smollm3-3b": "HuggingFaceTB/SmolLM3-3B",

@@ -5,19 +5,20 @@ import math
 import re
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from typing import Self, TypedDict
+from dataclasses import replace
+from typing import Self
 
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError, PromptTooLongError
-from ibid_server.models.api import Json, RefusedError, Server
-from ibid_server.models.model_choice import Model, chat_model
-from ibid_server.models.reading_speed import Speedometer
+from ibid_server.models.api import Ending, Json, Message, Model, Piece, RefusedError, Request, Server
+from ibid_server.models.model_choice import chat_model
 from ibid_server.models.server_choice import find_server
+from ibid_server.models.track_record import TrackRecord
 
-# An answer copies names from its evidence, and each penalty steers a model away from what it has read.
-SAMPLING = {"temperature": 0.1, "repeat_penalty": 1.0, "presence_penalty": 0.0, "frequency_penalty": 0.0}
+__all__ = ["ChatModel", "Message"]
+
 LIKELIEST_WORDS = 10
-_TOO_LONG = re.compile(r"(exceeds|longer than).*context|prompt too long", re.IGNORECASE)
+THINKING_TOKENS = 2048
 _TOKEN_NAMES = (
     r"s|bos|eos|pad|unk|think|SYS|tool_call|tool_response|(?:start|end)_of_\w+|(?:start|end)_function_\w+"
     r"|unused\d+|extra_id_\d+|SPECIAL_\d+|im_start|im_end|endoftext"
@@ -32,23 +33,20 @@ _OPEN, _CLOSE = "<think>", "</think>"
 _TAG = re.compile(r"(?<![`\"'])</?think>")
 
 
-class Message(TypedDict):
-    role: str
-    content: str
-
-
 class ChatModel:
     """Connecting is cheap and restarts ibid's own server, so each question connects anew."""
 
     def __init__(self, server: Server, model: Model, context_tokens: int) -> None:
         self._server = server
-        # The port of ibid's own server changes with each start, and its speed does not.
-        self._speedometer = Speedometer("own" if server.own else server.address, model.digest)
+        self._context_is_full_size = 0 < (model.context_tokens or 0) <= context_tokens
+        self.record = TrackRecord(server, model)
         self.name = model.name
         self.digest = model.digest
         self.context_tokens = model.context_within(context_tokens)
-        self.reading_speed: float | None = self._speedometer.speed()
+        self.reading_speed: float | None = self.record.reading_speed()
         """Prompt tokens a second; None until a prompt has been timed."""
+        self.thinks = self.record.thinks()
+        """Whether it thought before its last reply, although it was asked not to."""
         self.cut_short = False
         """Whether the last reply ran out of tokens."""
 
@@ -64,84 +62,88 @@ class ChatModel:
         """Cancelling or closing the generator stops the generation.
 
         A JSON `schema` constrains the reply, but the model does not see it, so `messages` must ask for it.
-        The reply can still fail to parse: it may be cut short, and Ollama before 0.31.2 ignores a schema
-        for qwen3.5.
+        The reply can still fail to parse: it may be cut short, and not every server keeps to a schema.
+
+        A model that cannot be kept from thinking gets more tokens for that.
         """
-        self.cut_short = False
-        thoughts = ThoughtFilter()
-        async with aclosing(
-            self._events(messages, max_tokens, **({"format": schema} if schema else {}))
-        ) as events:
-            async for event in events:
-                self.cut_short = event.get("done_reason") == "length"
-                if text := thoughts.feed((event.get("message") or {}).get("content") or ""):
+        for allowance in [THINKING_TOKENS] if self.thinks else [0, THINKING_TOKENS]:
+            request = replace(self._request(messages, max_tokens + allowance), schema=schema)
+            wrote = False
+            async with aclosing(self._texts(request)) as texts:
+                async for text in texts:
+                    wrote = True
                     yield text
-        if rest := thoughts.finish():
-            yield rest
+            if wrote or not (self.thinks and self.cut_short):
+                return
+        raise ModelError(
+            f"{self.name} cannot be kept from thinking, and used up its tokens before it answered. "
+            "Choose a model that answers at once.",
+            "model-failed",
+        )
 
     async def next_word_chances(self, messages: Sequence[Message]) -> dict[str, float] | None:
         """The probabilities of the reply's likeliest first tokens, whatever the temperature.
 
         Tokens are as the model spells them, so `Yes`, `yes` and ` Yes` are three.
-        None if the server gives none.
+        None if the server gives none, or the model begins with a thought.
         """
-        asked = self._events(messages, 1, logprobs=True, top_logprobs=LIKELIEST_WORDS)
-        tokens = [token async for event in asked for token in event.get("logprobs") or ()]
+        request = replace(self._request(messages, 1), likeliest_words=LIKELIEST_WORDS)
+        pieces = [piece async for piece in self._pieces(request)]
+        if self.thinks or any(piece.thought or _OPEN in piece.text for piece in pieces):
+            return None
         chances: dict[str, float] = {}
-        for word in (tokens[0].get("top_logprobs") or ()) if tokens else ():
+        for word in next((piece.likeliest for piece in pieces if piece.likeliest), ()):
             chances[word["token"]] = chances.get(word["token"], 0) + math.exp(word["logprob"])
         return chances or None
 
     async def warm(self, messages: Sequence[Message]) -> None:
         """Loads the model and has it read `messages`, so that a prompt that starts alike is quicker."""
-        async for _ in self._events(messages, 1):
+        async for _ in self._pieces(self._request(messages, 1)):
             pass
 
-    async def _events(
-        self, messages: Sequence[Message], max_tokens: int, **fields: object
-    ) -> AsyncGenerator[Json, None]:
-        prompt = "".join(message["role"] + message["content"] for message in messages)
-        fresh_share = await asyncio.to_thread(self._speedometer.begin, prompt)
-        request = self._request(messages, max_tokens) | fields
+    def _request(self, messages: Sequence[Message], max_tokens: int) -> Request:
+        plain = [Message(role=m["role"], content=neutralised(m["content"])) for m in messages]
+        return Request(self.name, plain, self.context_tokens, max_tokens)
+
+    async def _texts(self, request: Request) -> AsyncGenerator[str, None]:
+        thoughts, thought_apart = ThoughtFilter(), False
+        async with aclosing(self._pieces(request)) as pieces:
+            async for piece in pieces:
+                thought_apart |= bool(piece.thought.strip())
+                if text := thoughts.feed(piece.text):
+                    yield text
+        if rest := thoughts.finish():
+            yield rest
+        self.thinks = thought_apart or thoughts.saw_thought
+        await asyncio.to_thread(self.record.note_thinking, self.thinks)
+
+    async def _pieces(self, request: Request) -> AsyncGenerator[Piece, None]:
+        self.cut_short = False
+        prompt = "".join(message["role"] + message["content"] for message in request.messages)
+        fresh_share = await asyncio.to_thread(self.record.begin, prompt)
         try:
-            async with aclosing(self._server.chat(request)) as events:
-                async for event in events:
-                    yield event
-                    if event.get("done"):
-                        await asyncio.to_thread(self._time, event, fresh_share)
-                        return
+            async with aclosing(self._server.chat(request)) as parts:
+                async for part in parts:
+                    if isinstance(part, Piece):
+                        yield part
+                    else:
+                        await asyncio.to_thread(self._end, fresh_share, part)
         except RefusedError as error:
-            raise self._explained(error) from error
-        raise self._server.broke_off()
+            if error.too_long:
+                raise self._too_long() from error
+            raise
 
-    def _request(self, messages: Sequence[Message], max_tokens: int) -> Json:
-        return {
-            "model": self.name,
-            "messages": [{"role": m["role"], "content": neutralised(m["content"])} for m in messages],
-            "think": False,
-            # Ollama would otherwise drop the start of a long prompt without a word.
-            "truncate": False,
-            "shift": False,
-            "options": {"num_ctx": self.context_tokens, "num_predict": max_tokens, **SAMPLING},
-        }
+    def _end(self, fresh_share: float, ending: Ending) -> None:
+        self.cut_short = ending.cut_short
+        self.record.end(fresh_share, ending)
+        self.reading_speed = self.record.reading_speed()
 
-    def _time(self, last_event: Json, fresh_share: float) -> None:
-        tokens = last_event.get("prompt_eval_count") or 0
-        seconds = (last_event.get("prompt_eval_duration") or 0) / 1e9
-        self.reading_speed = self._speedometer.end(fresh_share, tokens, seconds)
-
-    def _explained(self, error: RefusedError) -> ModelError:
-        if _TOO_LONG.search(error.reason):
-            return PromptTooLongError(
-                f"The prompt does not fit the {self.context_tokens} tokens of {self.name}. "
-                "Shorten the question or the selection, or raise `context_tokens`."
-            )
-        if error.status == 404:
-            return ModelError(
-                f"Ollama no longer has the model {self.name}. Run `ibid setup` to download it.",
-                "model-missing",
-            )
-        return ModelError(str(error), error.code)
+    def _too_long(self) -> PromptTooLongError:
+        cure = "give the model a larger context" if self._context_is_full_size else "raise `context_tokens`"
+        return PromptTooLongError(
+            f"The prompt does not fit the {self.context_tokens} tokens of {self.name}. "
+            f"Shorten the question or the selection, or {cure}."
+        )
 
 
 def neutralised(text: str) -> str:
@@ -156,6 +158,7 @@ class ThoughtFilter:
         self._held = ""
         self._last = ""
         self._thinking = False
+        self.saw_thought = False
 
     def feed(self, delta: str) -> str:
         self._held += delta
@@ -185,6 +188,7 @@ class ThoughtFilter:
     def _release(self, length: int) -> str:
         text, self._held = self._held[:length], self._held[length:]
         if self._thinking:
+            self.saw_thought |= bool(text.strip())
             return ""
         text = text if self._last else text.lstrip()
         self._last = text[-1:] or self._last

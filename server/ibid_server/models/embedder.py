@@ -1,23 +1,22 @@
-"""Vectors from any of Ollama's embedding models."""
+"""Vectors from an embedding model of a model server."""
 
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 
 from ibid_indexer.embedding import Matrix
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
-from ibid_server.models.api import RefusedError, Server
-from ibid_server.models.model_choice import Model, embedding_model, full_name, listed_models
-from ibid_server.models.server_choice import find_server
+from ibid_server.models.api import Model, RefusedError, Server
+from ibid_server.models.model_choice import embedding_model
+from ibid_server.models.server_choice import embedding_server
 
 BATCH = 16
 
 
 _SEARCH = "Represent this sentence for searching relevant passages: "
-# Each model's prefixes for a query and a document, which Ollama does not add. The first match counts.
+# Each model's prefixes for a query and a document, which no server adds. The first match counts.
 _PREFIXES = {
     "nomic-embed-text": ("search_query: ", "search_document: "),
     "embeddinggemma": ("task: search result | query: ", "title: none | text: "),
@@ -30,18 +29,20 @@ _PREFIXES = {
 }
 
 
-class OllamaEmbedder:
-    def __init__(self, settings: Settings, model_name: str) -> None:
+class ServerEmbedder:
+    """For an `embedder` setting of `ollama:MODEL` or `openai:MODEL`."""
+
+    def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._name = model_name
-        known = (prefixes for family, prefixes in _PREFIXES.items() if family in model_name.lower())
+        self._protocol, _, self._name = settings.embedder.partition(":")
+        known = (prefixes for family, prefixes in _PREFIXES.items() if family in self._name.lower())
         self._query_prefix, self._document_prefix = next(known, ("", ""))
         self._connecting = threading.Lock()
         self._connection: tuple[Server, Model] | None = None
 
     def identity(self) -> str:
         _, model = self._connection or self._connect()
-        return f"ollama {model.digest} {self._document_prefix}".rstrip()
+        return f"{self._protocol} {model.digest} {self._document_prefix}".rstrip()
 
     def embed(self, texts: Sequence[str]) -> Matrix:
         server, model = self._connect()
@@ -61,24 +62,18 @@ class OllamaEmbedder:
         """Checks on every use, because a pull can put another model under the same name."""
         with self._connecting:
             known = self._connection
-            if known and _still_served(*known):
-                return known
-            server = find_server(self._settings)
+            server = embedding_server(self._settings)
             model = embedding_model(server, self._settings, self._name)
             if known and known[1].digest != model.digest:
-                raise ModelError(f"{model.name} has changed in Ollama. Restart ibid to renew the vectors.")
+                raise ModelError(
+                    f"{model.name} has changed on the server. Restart ibid to renew the vectors."
+                )
             self._connection = server, model
             return self._connection
 
 
-def _still_served(server: Server, model: Model) -> bool:
-    with suppress(ModelError):
-        return listed_models(server).get(full_name(model.name), {}).get("digest") == model.digest
-    return False
-
-
 def _each_vector(server: Server, model: Model, texts: list[str]) -> list[Matrix]:
-    """Ollama fails a whole batch for one bad text."""
+    """A server fails a whole batch for one bad text."""
     try:
         return _vectors(server, model, texts)
     except RefusedError:
@@ -89,8 +84,8 @@ def _one_vector(server: Server, model: Model, text: str) -> Matrix:
     try:
         return _vectors(server, model, [text])[0]
     except RefusedError as error:
-        # Ollama's own truncation misjudges some texts.
-        if "context length" in error.reason and len(text) > 1:
+        # llama.cpp truncates nothing, and Ollama misjudges some texts.
+        if error.too_long and len(text) > 1:
             return _one_vector(server, model, text[: len(text) // 2])
     # Zeros are stored for good, so a model that fails on any text must raise here instead.
     return np.zeros_like(_vectors(server, model, ["a plain text"])[0])
@@ -99,7 +94,7 @@ def _one_vector(server: Server, model: Model, text: str) -> Matrix:
 def _vectors(server: Server, model: Model, texts: list[str]) -> list[Matrix]:
     rows = server.embed(model.name, texts)
     if len(rows) != len(texts) or not all(rows):
-        raise RefusedError(f"{model.name} returned no vector for a text")
+        raise RefusedError(f"{model.name} returned no vector for a text", server="The server")
     return [_unit(np.array(row, np.float32)) for row in rows]
 
 

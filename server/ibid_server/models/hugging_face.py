@@ -14,8 +14,9 @@ from tqdm.asyncio import tqdm
 
 from ibid_server.errors import ModelError
 from ibid_server.folders import cache_folder, data_folder
-from ibid_server.models.api import Json, Server, one_line
-from ibid_server.models.model_choice import full_name, imported_name, listed_models
+from ibid_server.models.api import Json, one_line
+from ibid_server.models.chat_formats import CHATML, SMOLLM3, STOPS
+from ibid_server.models.ollama_server import OllamaServer, full_name, imported_name
 from ibid_server.models.progress import Progress
 from ibid_server.record_folder import read_record, write_record
 
@@ -24,20 +25,6 @@ QUANTISATION = "q4_K_M"
 QUANTISE_ABOVE_BYTES = 1_000_000_000
 _FILES = ["model*.safetensors", "*config.json", "*token*.json", "modules.json", "tokenizer.model"]
 _SMOLLM2, _SMOLLM3 = "huggingfacetb/smollm2-", "huggingfacetb/smollm3-"
-_CHATML_PARAMETERS = {"stop": ["<|im_end|>", "<|im_start|>"]}
-_CHATML_TEMPLATE = (
-    "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}<|im_start|>assistant\n"
-)
-_THOUGHTLESS_TURN = "<|im_start|>assistant\n<think>\n\n</think>\n"
-# The model's own format with thinking off, which leaves the system's turn unclosed. Its dates are left
-# out, because Ollama rereads a prompt from the first token that differs.
-_SMOLLM3_TEMPLATE = (
-    "<|im_start|>system\n## Metadata\n\nReasoning Mode: /no_think\n\n## Custom Instructions\n\n"
-    "{{ if .System }}{{ .System }}{{ else }}You are a helpful assistant.{{ end }}\n\n"
-    '{{ range .Messages }}{{ if ne .Role "system" }}'
-    '{{ if eq .Role "assistant" }}' + _THOUGHTLESS_TURN + "{{ else }}<|im_start|>user\n{{ end }}"
-    "{{ .Content }}<|im_end|>\n{{ end }}{{ end }}" + _THOUGHTLESS_TURN
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +35,15 @@ class Repository:
     download_bytes: int
     """What the Hugging Face cache still lacks."""
 
-    def import_into(self, server: Server, progress: Progress) -> str:
+    def import_into(self, server: OllamaServer, progress: Progress) -> str:
         """Returns the model's name in Ollama. Files that arrived whole in an earlier attempt are kept."""
         if self.download_bytes == self.total_bytes:
             note_download(self.name)
+        large = self.total_bytes > QUANTISE_ABOVE_BYTES
         with _explained(self.name):
             paths = {file: self._download(file, progress) for file in self.files}
-            if self.name.lower().startswith((_SMOLLM2, _SMOLLM3)):
-                digests = _upload_converted(server, paths, progress)
+            if ibid_converts(self.name):
+                digests = _upload_converted(server, paths, large, progress)
             else:
                 digests = {file: _upload(server, path, progress) for file, path in paths.items()}
             chat_format = _chat_format(self.name, paths)
@@ -63,7 +51,7 @@ class Repository:
         def report(done: int, total: int | None) -> None:
             progress("Quantising the model" if total else "Converting the model", done, total, bool(total))
 
-        quantize = QUANTISATION if self.total_bytes > QUANTISE_ABOVE_BYTES else None
+        quantize = QUANTISATION if large and not ibid_converts(self.name) else None
         server.create(imported_name(self.name), report, files=digests, quantize=quantize, **chat_format)
         return imported_name(self.name)
 
@@ -96,26 +84,33 @@ def find_repository(name: str) -> Repository:
     )
 
 
-def is_imported(server: Server, repo: str) -> bool:
+def ibid_converts(repo: str) -> bool:
+    """Any other is left to Ollama."""
+    return repo.lower().startswith((_SMOLLM2, _SMOLLM3))
+
+
+def is_imported(server: OllamaServer, repo: str) -> bool:
     """A SmolLM2 that Ollama itself converted does not count, because it splits prompts wrongly."""
-    if full_name(imported_name(repo)) not in listed_models(server):
+    if full_name(imported_name(repo)) not in server.model_names():
         return False
     info = server.request("POST", "/api/show", {"model": imported_name(repo)}).get("model_info") or {}
     return not (repo.lower().startswith(_SMOLLM2) and info.get("tokenizer.ggml.pre") == "default")
 
 
-def _upload_converted(server: Server, paths: dict[str, Path], progress: Progress) -> dict[str, str]:
+def _upload_converted(
+    server: OllamaServer, paths: dict[str, Path], quantise: bool, progress: Progress
+) -> dict[str, str]:
     from ibid_server.models.smollm_gguf import write_gguf
 
     # The system's temporary folder can be in memory, and too small.
     cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="import-", dir=cache_folder()) as folder:
         converted = Path(folder) / "model.gguf"
-        write_gguf(paths, converted, progress)
+        write_gguf(paths, converted, progress, quantise)
         return {converted.name: _upload(server, converted, progress)}
 
 
-def _upload(server: Server, path: Path, progress: Progress) -> str:
+def _upload(server: OllamaServer, path: Path, progress: Progress) -> str:
     def blocks(label: str) -> Iterator[bytes]:
         size = path.stat().st_size
         with path.open("rb") as file:
@@ -134,9 +129,9 @@ def _upload(server: Server, path: Path, progress: Progress) -> str:
 def _chat_format(repo: str, paths: dict[str, Path]) -> Json:
     """Any other format is left to Ollama, which recognises the common ones."""
     if repo.lower().startswith(_SMOLLM3):
-        return {"template": _SMOLLM3_TEMPLATE, "parameters": _CHATML_PARAMETERS}
+        return {"template": SMOLLM3.go, "parameters": {"stop": STOPS}}
     if (config := paths.get("tokenizer_config.json")) and b"<|im_start|>" in config.read_bytes():
-        return {"template": _CHATML_TEMPLATE, "parameters": _CHATML_PARAMETERS}
+        return {"template": CHATML.go, "parameters": {"stop": STOPS}}
     return {}
 
 

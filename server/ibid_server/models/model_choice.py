@@ -1,12 +1,11 @@
-"""Which chat models there are to choose from, which one a name means, and whether it may do the job."""
+"""Which chat models there are to choose from, and whether a model may do a job."""
 
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError, Notice
-from ibid_server.folders import config_file
-from ibid_server.models.api import Json, Server, one_line
+from ibid_server.models.api import Model, Server
 from ibid_server.models.catalogue import (
     DEFAULT_MODEL,
     FALLBACKS,
@@ -15,47 +14,18 @@ from ibid_server.models.catalogue import (
     suited_fallback,
     suited_model,
 )
-from ibid_server.models.server_choice import available_server, find_server
-
-_IMPORTED = "ibid-"
-
-
-class MissingModelError(ModelError):
-    """The server does not have the model."""
-
-
-@dataclass(frozen=True, slots=True)
-class Model:
-    name: str
-    digest: str
-    capabilities: frozenset[str]
-    """Empty when the server is too old to say."""
-    context_tokens: int | None
-    dimensions: int | None
-
-    def context_within(self, limit: int) -> int:
-        return min(limit, self.context_tokens or limit)
-
-
-def full_name(name: str) -> str:
-    """One spelling for all the names that Ollama takes to mean the same model."""
-    name = name.strip().lower().removeprefix("registry.ollama.ai/").removeprefix("library/")
-    return name if ":" in name.rpartition("/")[2] else f"{name}:latest"
-
-
-def imported_name(repo: str) -> str:
-    return _IMPORTED + repo.rpartition("/")[2].lower()
-
-
-def listed_models(server: Server) -> dict[str, Json]:
-    """By full name, the newest first."""
-    entries = server.request("GET", "/api/tags").get("models") or []
-    return {full_name(entry["name"]): entry for entry in entries}
+from ibid_server.models.ollama_server import full_name
+from ibid_server.models.server_choice import available_ollama, find_server
+from ibid_server.models.track_record import TrackRecord
 
 
 def chat_model(server: Server, settings: Settings) -> Model:
-    model = _described(server, settings, settings.model or _installed_by_setup(server, settings))
-    if model.capabilities and "completion" not in model.capabilities:
+    allowed = settings.allow_remote_model
+    return _for_chat(server.model(settings.model or server.usual_model(allowed), allowed))
+
+
+def _for_chat(model: Model) -> Model:
+    if model.capabilities - {"tools"} and "completion" not in model.capabilities:
         kind = "an embedding model" if "embedding" in model.capabilities else "not a chat model"
         raise ModelError(
             f"{model.name} is {kind} and cannot write answers. "
@@ -66,8 +36,8 @@ def chat_model(server: Server, settings: Settings) -> Model:
 
 
 def embedding_model(server: Server, settings: Settings, name: str) -> Model:
-    """Ollama returns vectors from some chat models without complaint, and they are poor ones."""
-    model = _described(server, settings, name)
+    """A server may return vectors from a chat model without complaint, and they are poor ones."""
+    model = server.model(name, settings.allow_remote_model)
     if model.capabilities and "embedding" not in model.capabilities:
         raise ModelError(
             f"{model.name} is a chat model, not an embedding model. "
@@ -77,61 +47,14 @@ def embedding_model(server: Server, settings: Settings, name: str) -> Model:
     return model
 
 
-def _installed_by_setup(server: Server, settings: Settings) -> str:
-    listed = listed_models(server)
-    for name in (suited_model(), *(offer.name for offer in OFFERS)):
-        if full_name(name) in listed:
-            return name
-    for name in listed:
-        if name.startswith(_IMPORTED) and "embedding" not in _described(server, settings, name).capabilities:
-            return name
-    raise MissingModelError(
-        f"Ollama at {server.address} does not have the model {suited_model()}. "
-        "Run `ibid setup`, or set `model` to one that it has.",
-        "model-missing",
-    )
-
-
-def _described(server: Server, settings: Settings, name: str) -> Model:
-    name, shown = full_name(name), one_line(name)
-    entry = listed_models(server).get(name)
-    if name.endswith((":cloud", "-cloud")) or (entry and entry.get("remote_host")):
-        _require_remote_allowed(shown, settings)
-    if entry is None:
-        raise MissingModelError(
-            f"Ollama at {server.address} does not have the model {shown}. Run `ibid setup` to download it.",
-            "model-missing",
-        )
-    details = server.request("POST", "/api/show", {"model": entry["name"]})
-    if details.get("remote_host"):
-        _require_remote_allowed(shown, settings)
-    return Model(
-        name=one_line(entry["name"]).removesuffix(":latest"),
-        digest=entry.get("digest", ""),
-        capabilities=frozenset(details.get("capabilities") or ()),
-        context_tokens=_size(details, "context_length"),
-        dimensions=_size(details, "embedding_length"),
-    )
-
-
-def _size(details: Json, key: str) -> int | None:
-    info = details.get("model_info") or {}
-    size = info.get(f"{info.get('general.architecture')}.{key}")
-    return size if isinstance(size, int) and size > 0 else None
-
-
-def _require_remote_allowed(name: str, settings: Settings) -> None:
-    if not settings.allow_remote_model:
-        raise ModelError(
-            f"{name} is a remote model, which would send your files to another machine. "
-            f"Choose a local one, or set `allow_remote_model = true` in {config_file()}."
-        )
-
-
 @dataclass(frozen=True)
 class InstalledModel:
     name: str
     bytes: int
+    """Zero when the server does not say."""
+    reading_speed: float | None
+    writing_speed: float | None
+    thinks: bool
 
 
 @dataclass(frozen=True)
@@ -152,26 +75,32 @@ def installed_models(settings: Settings) -> Models:
     models: list[InstalledModel] = []
     try:
         server = find_server(settings)
-        for name, entry in listed_models(server).items():
+        for model in server.models(settings.allow_remote_model):
             with suppress(ModelError):
-                model = chat_model(server, replace(settings, model=name))
-                models.append(InstalledModel(model.name, entry.get("size", 0)))
+                models.append(_installed(server, _for_chat(model)))
         return Models(models, chat_model(server, settings).name)
     except ModelError as error:
         return Models(models, error=str(error), problems=[error.notice] if error.code else [])
 
 
-def fallback_model(server: Server | None) -> str:
-    """One that is installed spares a download of several GB."""
-    listed = listed_models(server) if server else {}
+def _installed(server: Server, model: Model) -> InstalledModel:
+    record = TrackRecord(server, model)
+    speeds = record.reading_speed(), record.writing_speed()
+    return InstalledModel(model.name, model.bytes, *speeds, record.thinks())
+
+
+def fallback_model(listed: list[str]) -> str:
+    """One that Ollama has spares a download of several GB."""
     return next((offer.name for offer in FALLBACKS if full_name(offer.name) in listed), suited_fallback())
 
 
 def choices(settings: Settings) -> list[Choice]:
-    """The last is the one to fall back to."""
-    server, suited = available_server(settings), suited_model()
-    listed = listed_models(server) if server else {}
-    fallback = fallback_model(server)
+    """The last is the one to fall back to. Only Ollama takes a download."""
+    if settings.openai_url:
+        return []
+    server, suited = available_ollama(settings), suited_model()
+    listed = server.model_names() if server else []
+    fallback = fallback_model(listed)
     return [
         Choice(**asdict(offer), recommended=offer.name == suited, installed=full_name(offer.name) in listed)
         for offer in sorted(OFFERS, key=lambda offer: offer.name == fallback)

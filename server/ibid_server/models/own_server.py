@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 from ibid_server.errors import ModelError
 from ibid_server.folders import data_folder
 from ibid_server.models.access import DEFAULT_PORT
-from ibid_server.models.api import Server
+from ibid_server.models.ollama_server import OllamaServer
 from ibid_server.record_folder import read_record, write_record
 
 START_SECONDS = 90
@@ -35,8 +35,8 @@ class _State:
     pid: int = 0
 
     @property
-    def server(self) -> Server:
-        return Server(f"http://127.0.0.1:{self.port}", own=True)
+    def server(self) -> OllamaServer:
+        return OllamaServer(f"http://127.0.0.1:{self.port}", own=True)
 
 
 class OwnOllama:
@@ -71,7 +71,7 @@ class OwnOllama:
         with self._locked():
             self._write(_State(str(program), private))
 
-    def start(self) -> Server:
+    def start(self) -> OllamaServer:
         """The running server, which is started first if need be."""
         with self._locked():
             state = self._read()
@@ -120,7 +120,7 @@ class OwnOllama:
             "OLLAMA_NO_CLOUD": "1",
         }
 
-    def _when_ready(self, state: _State) -> Server:
+    def _when_ready(self, state: _State) -> OllamaServer:
         deadline = time.monotonic() + START_SECONDS
         while _alive(state.pid) and time.monotonic() < deadline:
             if state.server.version():

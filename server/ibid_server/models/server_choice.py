@@ -1,4 +1,4 @@
-"""Decides which Ollama to talk to."""
+"""Decides which model server to talk to."""
 
 import os
 import sys
@@ -8,8 +8,9 @@ from pathlib import Path
 from ibid_indexer.config import is_loopback
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
-from ibid_server.models.access import DEFAULT_PORT, token_for, url_of
-from ibid_server.models.api import Server
+from ibid_server.models.access import DEFAULT_PORT, OPENAI, key_for, openai_url_of, token_for, url_of
+from ibid_server.models.api import Endpoint, Server
+from ibid_server.models.ollama_server import OllamaServer
 from ibid_server.models.own_server import OwnOllama
 
 PROBE_VARIABLE = "IBID_OLLAMA_PROBE"
@@ -19,14 +20,29 @@ APP_FOLDERS = (Path("/Applications/Ollama.app/Contents/Resources"), Path("/opt/h
 
 
 def find_server(settings: Settings) -> Server:
-    if server := available_server(settings):
+    """The one that writes answers."""
+    return _openai_server(settings) if settings.openai_url else find_ollama(settings)
+
+
+def embedding_server(settings: Settings) -> Server:
+    if settings.embedder.startswith("ollama:"):
+        return find_ollama(settings)
+    if not settings.openai_url:
+        raise ModelError(
+            f"The embedder {settings.embedder} needs a server. Set {OPENAI.address}.", OPENAI.bad_address
+        )
+    return _openai_server(settings)
+
+
+def find_ollama(settings: Settings) -> OllamaServer:
+    if server := available_ollama(settings):
         return server
     if installed_program():
         raise _usual_server().not_running()
     raise ModelError("Ollama is not installed. Run `ibid setup` to install it with a model.", "not-set-up")
 
 
-def available_server(settings: Settings) -> Server | None:
+def available_ollama(settings: Settings) -> OllamaServer | None:
     """ibid's own comes before one that happens to run, because it has the model that setup installed."""
     if settings.ollama_host:
         return _named_server(settings)
@@ -39,10 +55,10 @@ def available_server(settings: Settings) -> Server | None:
 def remote_host(settings: Settings) -> str | None:
     """Where prompts go, unless they stay on this machine. TLS on loopback is taken to be a tunnel."""
     try:
-        url = url_of(settings.ollama_host)
+        url = openai_url_of(settings.openai_url) if settings.openai_url else url_of(settings.ollama_host)
     except ModelError:
         return None
-    return None if is_loopback(url) and url.startswith("http:") else Server(url).address
+    return None if is_loopback(url) and url.startswith("http:") else Endpoint(url).address
 
 
 def installed_program() -> Path | None:
@@ -56,10 +72,17 @@ def program_in(folders: Iterable[Path]) -> Path | None:
     return next((program for program in programs if os.access(program, os.X_OK) and program.is_file()), None)
 
 
-def _named_server(settings: Settings) -> Server:
+def _openai_server(settings: Settings) -> Server:
+    from ibid_server.models.openai_server import OpenAIServer  # slow to import, and most have no use for it
+
+    url = openai_url_of(settings.openai_url)
+    return OpenAIServer(url, token=key_for(url), ca_file=settings.ollama_ca_file)
+
+
+def _named_server(settings: Settings) -> OllamaServer:
     """The token goes to this server alone."""
     url = url_of(settings.ollama_host)
-    server = Server(url, token=token_for(url, settings), ca_file=settings.ollama_ca_file)
+    server = OllamaServer(url, token=token_for(url, settings), ca_file=settings.ollama_ca_file)
     if server.version():
         return server
     if not is_loopback(url):
@@ -71,5 +94,5 @@ def _named_server(settings: Settings) -> Server:
     )
 
 
-def _usual_server() -> Server:
-    return Server(url_of(os.environ.get(PROBE_VARIABLE) or f"127.0.0.1:{DEFAULT_PORT}"))
+def _usual_server() -> OllamaServer:
+    return OllamaServer(url_of(os.environ.get(PROBE_VARIABLE) or f"127.0.0.1:{DEFAULT_PORT}"))

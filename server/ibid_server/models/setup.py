@@ -12,10 +12,11 @@ from ibid_indexer.embedding.minilm import MiniLM
 from ibid_server.config import Settings
 from ibid_server.errors import IbidError, ModelError
 from ibid_server.folders import config_file, data_folder
-from ibid_server.models.api import RefusedError, Server, one_line
+from ibid_server.models.api import MissingModelError, RefusedError, one_line
 from ibid_server.models.catalogue import (
     FALLBACK_REPOS,
     FIRST_UNSUPPORTED_VERSION,
+    FIRST_VERSION_WITHOUT_CONVERTER,
     OLDEST_VERSION,
     SUPPORTED_VERSIONS,
     download_bytes,
@@ -23,18 +24,18 @@ from ibid_server.models.catalogue import (
     suited_model,
 )
 from ibid_server.models.conda import Packages, find_packages
-from ibid_server.models.hugging_face import Repository, find_repository, is_imported
-from ibid_server.models.model_choice import (
-    MissingModelError,
-    chat_model,
-    embedding_model,
-    fallback_model,
-    full_name,
-    imported_name,
-)
+from ibid_server.models.hugging_face import Repository, find_repository, ibid_converts, is_imported
+from ibid_server.models.model_choice import chat_model, embedding_model, fallback_model
+from ibid_server.models.ollama_server import OllamaServer, full_name, imported_name
 from ibid_server.models.own_server import OwnOllama
 from ibid_server.models.progress import Progress
-from ibid_server.models.server_choice import available_server, find_server, installed_program
+from ibid_server.models.server_choice import (
+    available_ollama,
+    embedding_server,
+    find_ollama,
+    find_server,
+    installed_program,
+)
 
 MINILM_BYTES = 24_000_000
 # A setup that was just cancelled holds the lock until its next report.
@@ -72,9 +73,12 @@ class Setup:
 
         An empty `repo` means the fallback.
         """
+        if settings.openai_url and repo is not None:
+            raise ModelError("Only Ollama takes an import. Unset IBID_OPENAI_URL, or load the model there.")
         if repo == "":
-            model = fallback_model(available_server(settings))
-        repo = repo or FALLBACK_REPOS.get(model or settings.model)
+            ollama = available_ollama(settings)
+            model = fallback_model(ollama.model_names() if ollama else [])
+        repo = repo or (None if settings.openai_url else FALLBACK_REPOS.get(model or settings.model))
         self._usual = settings
         self._settings = replace(settings, model=imported_name(repo) if repo else model or settings.model)
         self._repo = repo
@@ -84,48 +88,69 @@ class Setup:
     def steps(self) -> Generator[Step, None, None]:
         """Run each before taking the next. To decline one, close the iterator."""
         with _only_setup():
-            if available_server(self._settings) is None:
+            if not self._needs_ollama():
+                yield from self._embedder_steps(None)
+                return
+            if available_ollama(self._settings) is None:
                 yield self._server_step()
-            server = find_server(self._settings)
+            server = find_ollama(self._settings)
             self._check_version(server)
             yield from self._model_steps(server)
             yield from self._embedder_steps(server)
 
     def preview(self) -> list[Step]:
         """The steps that a run would take if none fails. They are to be shown, and not run."""
-        if server := available_server(self._settings):
+        if self._settings.openai_url:
+            chat_model(find_server(self._settings), self._settings)  # No step can mend that server.
+        if not self._needs_ollama():
+            return list(self._embedder_steps(None))
+        if server := available_ollama(self._settings):
             self._check_version(server)
             return [*self._model_steps(server), *self._embedder_steps(server)]
         return [self._server_step(), *self._model_steps(None), *self._embedder_steps(None)]
 
     def model(self) -> str:
         """The chat model that there will be after a run."""
-        return self._settings.model or self._model_in_use() or suited_model()
+        return self._settings.model or _in_use(self._usual) or suited_model()
 
     def needs_setting(self) -> bool:
         """Whether questions go to another model unless the `model` setting names this one."""
-        return full_name(self._model_in_use() or "") != full_name(self.model())
+        return full_name(_in_use(self._usual) or "") != full_name(_in_use(self._settings) or self.model())
 
     def result(self) -> Ready:
         server = find_server(self._settings)
         model = chat_model(server, self._settings).name
-        if self._settings.embedder.startswith("ollama:"):
-            embedding_model(server, self._settings, self._settings.embedder.removeprefix("ollama:"))
+        if embedder := self._settings.embedder.partition(":")[2]:
+            embedding_model(embedding_server(self._settings), self._settings, embedder)
         notices = list(self.notices)
         if self.needs_setting():
             notices.append(f'To use it, set `model = "{model}"` in {config_file()}, or set IBID_MODEL.')
         return Ready(server.address, server.own, model, self._settings.embedder, notices)
 
-    def _check_version(self, server: Server) -> None:
+    def _needs_ollama(self) -> bool:
+        return not self._settings.openai_url or self._settings.embedder.startswith("ollama:")
+
+    def _check_version(self, server: OllamaServer) -> None:
         """A newer Ollama is not refused, because it updates itself and most of ibid works with it."""
         version = server.version() or ""
         found = f"Ollama at {server.address} has version {version}, and ibid supports {SUPPORTED_VERSIONS}."
         if _numbers(version) >= _numbers(FIRST_UNSUPPORTED_VERSION):
-            notice = f"{found} An import from Hugging Face may fail: pull a model instead."
+            notice = f"{found} If answers fail, upgrade ibid."
             self.notices = list(dict.fromkeys([*self.notices, notice]))
         # A build from source calls itself 0.0.0.
         elif (0, 0, 0) < _numbers(version) < _numbers(OLDEST_VERSION):
             raise ModelError(f"{found} Upgrade it, then run `ibid setup` again.", "not-set-up")
+        cannot_convert = _numbers(version) >= _numbers(FIRST_VERSION_WITHOUT_CONVERTER)
+        if (
+            self._repo
+            and cannot_convert
+            and not (ibid_converts(self._repo) or is_imported(server, self._repo))
+        ):
+            raise ModelError(
+                f"Ollama {version} cannot convert {one_line(self._repo)}. "
+                "Find a GGUF build of it, and run `ibid setup --model hf.co/USER/REPOSITORY`.",
+                "not-set-up",
+            )
 
     def _server_step(self) -> Step:
         if program := installed_program():
@@ -137,7 +162,9 @@ class Setup:
     def _install(self, packages: Packages, progress: Progress) -> None:
         self._own.adopt(packages.install(self._own.prefix, progress), private=True)
 
-    def _model_steps(self, server: Server | None) -> Iterator[Step]:
+    def _model_steps(self, server: OllamaServer | None) -> Iterator[Step]:
+        if self._settings.openai_url:
+            return
         if self._repo:
             if not (server and is_imported(server, self._repo)):
                 yield self._import_step(self._repo)
@@ -165,7 +192,7 @@ class Setup:
 
         def run(progress: Progress) -> None:
             try:
-                find_server(self._settings).pull(name, partial(progress, f"Pulling {name}", in_bytes=True))
+                find_ollama(self._settings).pull(name, partial(progress, f"Pulling {name}", in_bytes=True))
             except RefusedError as error:
                 if refusals is None:
                     raise ModelError(
@@ -175,38 +202,42 @@ class Setup:
                     ) from error
                 refusals.append(error.reason)
 
-        server = available_server(self._settings)
+        server = available_ollama(self._settings)
         title = f"Pull the model {name}" + (f" into Ollama at {server.address}" if server else "")
         return Step(title, run, download_bytes(full_name(name)), needs_consent=True)
 
     def _import_step(self, name: str) -> Step:
         repository = find_repository(name)
-        # The upload, its conversion and the quantised model are all in the store at one moment.
-        note = f"Importing it needs about {repository.total_bytes * 2.4 / 1e9:.1f} GB of disk for a while."
+        # ibid's quantised file and its upload, or else Ollama's copy and two conversions.
+        factor = 0.6 if ibid_converts(name) else 2.4
+        note = f"Importing it needs about {repository.total_bytes * factor / 1e9:.1f} GB of disk for a while."
         run = partial(self._import, repository)
         return Step(f"Import {name} from Hugging Face", run, repository.download_bytes, True, note)
 
     def _import(self, repository: Repository, progress: Progress) -> None:
-        server = find_server(self._settings)
+        server = find_ollama(self._settings)
         repository.import_into(server, progress)
+        if ibid_converts(repository.name):
+            return
         # Only Ollama knows which files of its store are in use, and it spares those of the last hour.
         restart = (
             "run `ibid setup --stop`" if server.own and self._own.is_private() else "restart your Ollama"
         )
         self.notices.append(f"To free the disk space that the import used, {restart} in an hour or later.")
 
-    def _embedder_steps(self, server: Server | None) -> Iterator[Step]:
+    def _embedder_steps(self, server: OllamaServer | None) -> Iterator[Step]:
         kind, _, name = self._settings.embedder.partition(":")
         if kind == "ollama" and (not server or _lacks(lambda: embedding_model(server, self._settings, name))):
             yield self._pull_step(name)
         elif kind == "minilm" and _lacks(lambda: MiniLM(download=False).embed_query("x"), IbidError):
             yield Step("Fetch the embedder, MiniLM", lambda _: MiniLM().embed_query("x"), MINILM_BYTES)
 
-    def _model_in_use(self) -> str | None:
-        try:
-            return chat_model(find_server(self._usual), self._usual).name
-        except ModelError:
-            return None
+
+def _in_use(settings: Settings) -> str | None:
+    try:
+        return chat_model(find_server(settings), settings).name
+    except ModelError:
+        return None
 
 
 def _numbers(version: str) -> tuple[int, ...]:

@@ -13,27 +13,32 @@ from pathlib import Path
 
 import gguf
 import numpy as np
+from gguf import GGMLQuantizationType as Type
 from gguf.utility import LocalTensor, SafetensorsLocal
 from numpy.typing import NDArray
 
 from ibid_server.models.api import Json
+from ibid_server.models.chat_formats import CHATML, SMOLLM3
 from ibid_server.models.progress import Progress
 
 # By the configuration's `model_type`, which is also llama.cpp's name for the architecture.
 _PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
 
 
-def write_gguf(files: Mapping[str, Path], target: Path, progress: Progress) -> None:
-    """Holds one tensor in memory at a time."""
+def write_gguf(files: Mapping[str, Path], target: Path, progress: Progress, quantise: bool = False) -> None:
+    """Holds one tensor in memory at a time. The file runs in Ollama and in llama.cpp's own server."""
     config = json.loads(files["config.json"].read_bytes())
     tensors = _tensors(files)
+    types = {name: _stored_type(name, tensor, quantise) for name, tensor in tensors.items()}
     with closing(gguf.GGUFWriter(target, config["model_type"])) as writer:
+        writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0 if quantise else gguf.LlamaFileType.MOSTLY_F16)
+        writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
         _add_architecture(writer, config)
         _add_tokenizer(writer, json.loads(files["tokenizer.json"].read_bytes()), config)
-        _write_header(writer, tensors, config)
+        _write_header(writer, tensors, types, config)
         for done, (name, tensor) in enumerate(tensors.items()):
             progress("Converting the model", done, len(tensors))
-            writer.write_tensor_data(_weights(name, tensor, config))
+            writer.write_tensor_data(gguf.quantize(_weights(name, tensor, config), types[name]))
 
 
 def _tensors(files: Mapping[str, Path]) -> dict[str, LocalTensor]:
@@ -42,7 +47,6 @@ def _tensors(files: Mapping[str, Path]) -> dict[str, LocalTensor]:
 
 
 def _add_architecture(writer: gguf.GGUFWriter, config: Json) -> None:
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_F16)
     writer.add_vocab_size(config["vocab_size"])
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -72,31 +76,38 @@ def _add_tokenizer(writer: gguf.GGUFWriter, tokenizer: Json, config: Json) -> No
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
+    writer.add_chat_template((SMOLLM3 if config["model_type"] == "smollm3" else CHATML).jinja)
 
 
-def _write_header(writer: gguf.GGUFWriter, tensors: Mapping[str, LocalTensor], config: Json) -> None:
+def _write_header(
+    writer: gguf.GGUFWriter, tensors: Mapping[str, LocalTensor], types: Mapping[str, Type], config: Json
+) -> None:
     # SmolLM3 has the same tensors as Llama.
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for name, tensor in tensors.items():
-        dtype = _stored_type(tensor)
         gguf_name = names[name.removesuffix(".weight")] + ".weight"
-        writer.add_tensor_info(gguf_name, tensor.shape, dtype, math.prod(tensor.shape) * dtype.itemsize)
+        shape = gguf.quant_shape_to_byte_shape(tensor.shape, types[name])
+        writer.add_tensor_info(gguf_name, shape, np.dtype(np.uint8), math.prod(shape), types[name])
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_ti_data_to_file()
 
 
-def _weights(name: str, tensor: LocalTensor, config: Json) -> NDArray[np.float16 | np.float32]:
-    weights = gguf.dequantize(tensor.mmap_bytes(), gguf.GGMLQuantizationType[tensor.dtype])
+def _weights(name: str, tensor: LocalTensor, config: Json) -> NDArray[np.float32]:
+    weights = gguf.dequantize(tensor.mmap_bytes(), Type[tensor.dtype])
     if name.endswith(("q_proj.weight", "k_proj.weight")):
         # Rotary embedding pairs a head's two halves in Transformers, and neighbouring rows in llama.cpp.
         weights = weights.reshape(-1, 2, _head_size(config) // 2, tensor.shape[1]).swapaxes(1, 2)
-    return weights.reshape(tensor.shape).astype(_stored_type(tensor))
+    return weights.reshape(tensor.shape)
 
 
-def _stored_type(tensor: LocalTensor) -> np.dtype[np.float16 | np.float32]:
-    """llama.cpp needs the norms, which are the only vectors, in full precision."""
-    return np.dtype(np.float32 if len(tensor.shape) == 1 else np.float16)
+def _stored_type(name: str, tensor: LocalTensor, quantise: bool) -> Type:
+    """llama.cpp needs the norms, the only vectors, in full precision. The vocabulary keeps 8 bits."""
+    if len(tensor.shape) == 1:
+        return Type.F32
+    if not quantise:
+        return Type.F16
+    return Type.Q4_0 if ".layers." in name else Type.Q8_0
 
 
 def _head_size(config: Json) -> int:

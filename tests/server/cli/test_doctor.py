@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
-from support.scripted_ollama import Refusal
+from support.scripted_ollama import Refusal, done
 
 from ibid_indexer.embedding.minilm import MiniLM
 from ibid_server.cli import main
@@ -122,5 +122,34 @@ def test_a_missing_model_is_not_pulled(root, scripted_ollama):
 
 
 def test_a_model_that_cannot_load_fails(root, scripted_ollama):
-    scripted_ollama.load_refusal = Refusal("model requires more system memory")
-    assert only_failure(root).startswith("model: Ollama cannot load qwen3.5:4b: model requires more")
+    scripted_ollama.reply(Refusal("model requires more system memory"))
+    assert only_failure(root).startswith("model: qwen3.5:4b cannot run: model requires more")
+
+
+def test_the_model_is_loaded_with_a_questions_options(root, scripted_ollama):
+    doctor(root)
+    CliRunner().invoke(main, ["ask", "How does refund work?", "--root", str(root)])
+    tried, asked, *_ = (
+        {**sent, "messages": 0, "options": sent["options"] | {"num_predict": 0}}
+        for sent in scripted_ollama.sent()
+    )
+    assert tried == asked
+
+
+@pytest.mark.parametrize(("on_gpu", "words"), [(750, "75% of it is on the GPU."), (0, "on the CPU alone.")])
+def test_the_models_share_on_the_gpu_is_told(root, scripted_ollama, on_gpu, words):
+    scripted_ollama.add_model(scripted_ollama.model, size=1000, size_vram=on_gpu)
+    assert doctor(root).stdout.rstrip().endswith(words)
+
+
+def test_a_model_that_thinks_is_named_and_fails_if_that_is_all_it_does(root, scripted_ollama):
+    scripted_ollama.reply("<think>Hmm.</think>Hello.")
+    assert "so each answer starts late" in doctor(root).stdout
+    scripted_ollama.reply("<think>Hmm", done("length"))
+    assert "used up its tokens" in only_failure(root)
+
+
+def test_an_openai_server_stands_in_for_ollama(root, scripted_openai, scripted_ollama, monkeypatch):
+    monkeypatch.setenv("IBID_OPENAI_URL", scripted_openai.url)
+    result = doctor(root)
+    assert (result.exit_code, "tiny answers" in result.stdout, scripted_ollama.requests) == (0, True, [])

@@ -48,8 +48,7 @@ def test_a_bare_machine_gets_ollama_and_a_model_that_outlast_a_restart(setup, ba
     assert (first.exit_code, "from conda-forge" in first.stderr) == (0, True)
     assert sum(blob.stat().st_size for blob in (bare_machine.store / "blobs").iterdir()) < 300_000_000
     again = setup(*IMPORT)
-    freeing = "To free the disk space that the import used, run `ibid setup --stop` in an hour or later.\n"
-    assert (again.stdout + freeing, again.stderr) == (first.stdout, "")
+    assert (again.stdout, again.stderr) == (first.stdout, "")
     assert setup("--stop").stdout == "Stopped ibid's own Ollama.\n"
     assert chat_model(find_server(Settings()), Settings()).name == IMPORTED
 
@@ -65,14 +64,23 @@ def test_setup_deletes_nothing_in_a_store_whose_layout_it_does_not_know(setup, b
 
 @pytest.mark.parametrize(
     ("version", "exit_code", "is_named"),
-    [("0.9.6", 1, True), ("0.17.0", 1, True), ("0.34.0-rc1", 0, True), ("1.0.0", 0, True)]
-    + [(version, 0, False) for version in ("0.17.1", "0.33.12", "0.0.0")],
+    [("0.9.6", 1, True), ("0.17.0", 1, True), ("1.0.0", 0, True)]
+    + [(version, 0, False) for version in ("0.17.1", "0.34.0-rc1", "0.0.0")],
 )
 def test_an_old_ollama_is_refused_and_a_new_one_named(setup, empty, version, exit_code, is_named):
     empty.version = version
     result = setup("--yes")
     assert (result.exit_code, bool(pulled(empty))) == (exit_code, not exit_code)
     assert (f"version {version}, and ibid supports 0.17.1 or later" in result.output) == is_named
+
+
+def test_an_ollama_without_a_converter_gets_a_finished_file_or_nothing(setup, empty, monkeypatch):
+    monkeypatch.setattr("ibid_server.models.hugging_face.QUANTISE_ABOVE_BYTES", 0)
+    empty.version = "0.34.0"
+    assert "cannot convert some/model. Find a GGUF" in setup("--yes", IMPORT[0], "some/model").stderr
+    assert setup("--yes", *IMPORT).exit_code == 0
+    [created] = empty.sent("/api/create")
+    assert (list(created["files"]), "quantize" in created) == (["model.gguf"], False)
 
 
 def test_an_installed_ollama_is_started_with_the_users_store(setup, bare_machine, monkeypatch, tmp_path):

@@ -3,32 +3,17 @@ import json
 
 import httpx
 import pytest
+from support.chatting import SCHEMA, reply, user
 from support.scripted_ollama import DIE, END, HANG, TOO_LONG, Refusal, chances, done
 
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError, PromptTooLongError
-from ibid_server.models.chat import SAMPLING, ChatModel
-
-SCHEMA = {"type": "object", "properties": {"line": {"enum": [3, 7]}}, "required": ["line"]}
+from ibid_server.models.api import SAMPLING
+from ibid_server.models.chat import THINKING_TOKENS, ChatModel
 
 
 def connect(server, **settings):
     return asyncio.run(ChatModel.connect(Settings(ollama_host=server.host, **settings)))
-
-
-def user(text):
-    return [{"role": "user", "content": text}]
-
-
-def reply(model, text="Hello", max_tokens=8, into=None, schema=None):
-    deltas = [] if into is None else into
-
-    async def read():
-        async for delta in model.stream(user(text), max_tokens, schema):
-            deltas.append(delta)
-
-    asyncio.run(read())
-    return "".join(deltas)
 
 
 def test_a_real_model_streams_until_its_token_limit(ollama):
@@ -99,6 +84,44 @@ def test_thoughts_are_not_streamed(scripted_ollama):
     assert reply(connect(scripted_ollama)) == "Yes."
 
 
+def limits(server):
+    return [request["options"]["num_predict"] for request in server.sent()]
+
+
+@pytest.mark.parametrize("thought", [{"message": {"thinking": "Hmm"}}, "<think>Hmm"])
+def test_a_model_that_always_thinks_gets_tokens_for_that_until_it_stops(scripted_ollama, thought):
+    scripted_ollama.reply(thought, done("length"))
+    scripted_ollama.reply("<think>Hmm.</think>Yes.")
+    scripted_ollama.reply("<think>\n\n</think>No.")
+    assert [reply(connect(scripted_ollama)) for _ in range(3)] == ["Yes.", "No.", "OK."]
+    assert limits(scripted_ollama) == [8, 8 + THINKING_TOKENS, 8 + THINKING_TOKENS, 8]
+
+
+def test_a_model_that_only_thinks_is_named(scripted_ollama):
+    for _ in range(2):
+        scripted_ollama.reply("<think>Hmm", done("length"))
+    with pytest.raises(ModelError, match="cannot be kept from thinking"):
+        reply(connect(scripted_ollama))
+
+
+def test_the_start_of_a_thought_gives_no_chances(scripted_ollama):
+    scripted_ollama.reply(chances(**{"<think>": 0.99, "Yes": 0.01}))
+    assert asyncio.run(connect(scripted_ollama).next_word_chances(user("So?"))) is None
+
+
+@pytest.mark.parametrize(
+    ("info", "figures", "speed"),
+    [({}, {}, 20), ({"x.ssm.state_size": 128}, {}, 40), ({}, {"prompt_eval_cached_count": 100}, 30)],
+)
+def test_the_speed_counts_what_the_server_really_read(scripted_ollama, info, figures, speed):
+    scripted_ollama.models[scripted_ollama.model]["model_info"] |= info
+    model, opening = connect(scripted_ollama), "a" * (1024 - len("user"))
+    reply(model, opening)
+    scripted_ollama.reply(done(prompt_eval_count=400, prompt_eval_duration=10**10, **figures))
+    reply(model, opening + "b" * 1024)
+    assert model.reading_speed == speed
+
+
 def test_odd_characters_pass_both_ways(scripted_ollama):
     scripted_ollama.reply("a\x85b\u2028c")
     assert reply(connect(scripted_ollama), "half a pair: \ud83d") == "a\x85b\u2028c"
@@ -129,7 +152,7 @@ def test_a_prompt_that_does_not_fit_has_its_own_error(scripted_ollama):
 
 
 def test_a_silent_server_times_out(scripted_ollama, monkeypatch):
-    monkeypatch.setattr("ibid_server.models.api.PATIENT", httpx.Timeout(60, read=0.05))
+    monkeypatch.setattr("ibid_server.models.ollama_api.PATIENT", httpx.Timeout(60, read=0.05))
     scripted_ollama.reply(HANG)
     with pytest.raises(ModelError, match="did not reply in time"):
         reply(connect(scripted_ollama))

@@ -4,13 +4,13 @@ from support.scripted_ollama import Refusal
 
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
-from ibid_server.models.embedder import OllamaEmbedder
+from ibid_server.models.embedder import ServerEmbedder
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def embedder(server, name):
-    return OllamaEmbedder(Settings(ollama_host=server.host), name)
+    return ServerEmbedder(Settings(ollama_host=server.host, embedder=f"ollama:{name}"))
 
 
 def scripted(server, name="vectors", **fields):

@@ -6,8 +6,9 @@ from tokenizers import Tokenizer
 from ibid_server.config import Settings
 from ibid_server.models import catalogue
 from ibid_server.models.access import url_of
-from ibid_server.models.api import PATIENT, Server
-from ibid_server.models.model_choice import choices, full_name, imported_name
+from ibid_server.models.model_choice import choices
+from ibid_server.models.ollama_api import PATIENT
+from ibid_server.models.ollama_server import OllamaServer, full_name, imported_name
 from ibid_server.models.setup import Setup
 
 SMOLLM2 = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -16,7 +17,7 @@ SMOLLM2 = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 def continued(ollama, prompt, tokens):
     options = {"num_predict": tokens, "temperature": 0}
     request = {"model": ollama.model, "prompt": prompt, "raw": True, "stream": False, "options": options}
-    return Server(url_of(ollama.host)).request("POST", "/api/generate", request, PATIENT)
+    return OllamaServer(url_of(ollama.host)).request("POST", "/api/generate", request, PATIENT)
 
 
 def test_smollm2_reads_code_as_the_tokens_that_it_was_trained_on(ollama):

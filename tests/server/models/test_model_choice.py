@@ -3,12 +3,12 @@ import pytest
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
 from ibid_server.models.access import url_of
-from ibid_server.models.api import Server
 from ibid_server.models.model_choice import chat_model
+from ibid_server.models.ollama_server import OllamaServer
 
 
 def chosen(server, **settings):
-    return chat_model(Server(url_of(server.host)), Settings(**settings)).name
+    return chat_model(OllamaServer(url_of(server.host)), Settings(**settings)).name
 
 
 @pytest.mark.parametrize("name", ["llama", "llama:latest", "Llama", "library/llama"])

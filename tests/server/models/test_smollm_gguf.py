@@ -1,5 +1,6 @@
 """A SmolLM3 of random weights in two shards, with a token for each ASCII character."""
 
+import asyncio
 import json
 import string
 
@@ -7,10 +8,14 @@ import gguf
 import numpy as np
 import pytest
 from safetensors.numpy import save_file
+from support.chatting import reply, user
+from support.llama_server import serving
 from support.ollama import ollama_program
 
+from ibid_server.config import Settings
 from ibid_server.models import hugging_face
-from ibid_server.models.api import PATIENT
+from ibid_server.models.chat import ChatModel
+from ibid_server.models.ollama_api import PATIENT
 from ibid_server.models.own_server import OwnOllama
 from ibid_server.models.progress import silent
 from ibid_server.models.smollm_gguf import write_gguf
@@ -102,9 +107,35 @@ def test_added_tokens_follow_the_vocabulary_and_only_special_ones_are_hidden(wri
     assert types == ["NORMAL", "USER_DEFINED", "USER_DEFINED", "CONTROL", "CONTROL"]
 
 
-def test_ollama_runs_the_import_in_its_own_format_without_thinking(files, empty_ollama, monkeypatch):
+def assert_own_format_without_thinking(rendered):
+    opening = "<|im_start|>system\n## Metadata\n\nReasoning Mode: /no_think\n\n## Custom Instructions\n\n"
+    assistant = "<|im_start|>assistant\n<think>\n\n</think>\n"
+    assert rendered(("system", "Cite."), ("user", "A?"), ("assistant", "B."), ("user", "C?")) == (
+        f"{opening}Cite.\n\n<|im_start|>user\nA?<|im_end|>\n{assistant}B.<|im_end|>\n"
+        f"<|im_start|>user\nC?<|im_end|>\n{assistant}"
+    )
+    assert rendered(("user", "A?")).startswith(f"{opening}You are a helpful assistant.\n\n<|im_start|>user")
+
+
+def test_llama_server_runs_the_file_in_its_own_format_without_thinking(files, tmp_path):
+    def rendered(*turns):
+        messages = [{"role": role, "content": content} for role, content in turns]
+        return server.ask("/apply-template", {"messages": messages})["prompt"]
+
+    write_gguf(files, tmp_path / "model.gguf", silent)
+    with serving(tmp_path / "model.gguf") as server:
+        assert_own_format_without_thinking(rendered)
+        model = asyncio.run(ChatModel.connect(Settings(openai_url=server.url)))
+        assert json.loads(reply(model, max_tokens=200, schema={"enum": [3, 7]})) in (3, 7)
+        assert len(asyncio.run(model.next_word_chances(user("A?")))) > 1
+        assert not model.thinks
+
+
+def test_ollama_runs_the_quantised_import_in_its_own_format_without_thinking(
+    files, empty_ollama, monkeypatch
+):
     monkeypatch.setattr(hugging_face, "hf_hub_download", lambda _, file, **__: files[file])
-    repository = hugging_face.Repository("HuggingFaceTB/SmolLM3-Tiny", tuple(files), 1, 0)
+    repository = hugging_face.Repository("HuggingFaceTB/SmolLM3-Tiny", tuple(files), 6 * 10**9, 0)
     model = repository.import_into(empty_ollama, silent)
 
     def chat(*turns, **fields):
@@ -116,11 +147,8 @@ def test_ollama_runs_the_import_in_its_own_format_without_thinking(files, empty_
     def rendered(*turns):
         return chat(*turns, _debug_render_only=True)["_debug_info"]["rendered_template"]
 
-    opening = "<|im_start|>system\n## Metadata\n\nReasoning Mode: /no_think\n\n## Custom Instructions\n\n"
-    assistant = "<|im_start|>assistant\n<think>\n\n</think>\n"
-    assert rendered(("system", "Cite."), ("user", "A?"), ("assistant", "B."), ("user", "C?")) == (
-        f"{opening}Cite.\n\n<|im_start|>user\nA?<|im_end|>\n{assistant}B.<|im_end|>\n"
-        f"<|im_start|>user\nC?<|im_end|>\n{assistant}"
-    )
-    assert rendered(("user", "A?")).startswith(f"{opening}You are a helpful assistant.\n\n<|im_start|>user")
+    assert_own_format_without_thinking(rendered)
     assert chat(("user", "A?"))["eval_count"] == 1
+    assert (
+        empty_ollama.request("POST", "/api/show", {"model": model})["details"]["quantization_level"] == "Q4_0"
+    )

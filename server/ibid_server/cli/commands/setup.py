@@ -36,12 +36,13 @@ def setup(yes: bool, model: str | None, repo: str | None, stop: bool, root: Path
     from ibid_server.config import load_settings
     from ibid_server.models.setup import Setup
 
-    plan = Setup(load_settings(root), repo, model)
+    settings = load_settings(root)
+    plan = Setup(settings, repo, model)
     with closing(plan.steps()) as steps:
         for step in steps:
             _run(step, yes)
     ready = plan.result()
-    server = "ibid's own Ollama" if ready.own else "Ollama"
+    server = "ibid's own Ollama" if ready.own else "the server" if settings.openai_url else "Ollama"
     print_result(ready, as_json, f"Ready: {server} at {ready.host} has {ready.model}.", *ready.notices)
 
 

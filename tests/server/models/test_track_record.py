@@ -1,22 +1,28 @@
 import pytest
 
 from ibid_server.folders import cache_folder
-from ibid_server.models.reading_speed import Speedometer
+from ibid_server.models.api import Ending, Model
+from ibid_server.models.ollama_server import OllamaServer
+from ibid_server.models.track_record import TrackRecord
+
+
+def record(host="host", digest="model"):
+    return TrackRecord(OllamaServer(f"http://{host}"), Model("name", digest))
 
 
 def timed(prompt, tokens, seconds):
-    meter = Speedometer("host", "model")
-    return meter.end(meter.begin(prompt), tokens, seconds)
+    record().end(record().begin(prompt), Ending(prompt_tokens=tokens, reading_seconds=seconds))
+    return record().reading_speed()
 
 
 def test_the_speed_is_remembered_for_one_host_and_model():
     timed("a" * 1000, 200, 10)
-    assert Speedometer("host", "model").speed() == 20
-    assert Speedometer("other", "model").speed() is Speedometer("host", "other").speed() is None
+    assert record().reading_speed() == 20
+    assert record("other", "model").reading_speed() is record("host", "other").reading_speed() is None
 
 
 def test_a_cached_prefix_does_not_count_as_read():
-    Speedometer("host", "model").begin("a" * 1024)
+    record().begin("a" * 1024)
     assert timed("a" * 1024 + "b" * 1024, 400, 10) == 20
 
 

@@ -8,7 +8,8 @@ import pytest
 
 from ibid_server.errors import ModelError
 from ibid_server.models.access import url_of
-from ibid_server.models.api import RefusedError, Server
+from ibid_server.models.api import RefusedError
+from ibid_server.models.ollama_server import OllamaServer
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,7 @@ def test_a_malformed_host_is_named(host):
 
 
 def test_a_message_holds_no_password():
-    assert "word" not in str(Server(url_of("https://me:word@box")).not_running())
+    assert "word" not in str(OllamaServer(url_of("https://me:word@box")).not_running())
 
 
 def test_ollamas_words_become_one_harmless_line():
@@ -51,7 +52,7 @@ def test_a_host_gets_its_own_credentials_and_never_the_key_for_ollamas_cloud(
     scripted_ollama, monkeypatch, login, token, sent
 ):
     monkeypatch.setenv("OLLAMA_API_KEY", "for-the-cloud")
-    assert Server(url_of(login + scripted_ollama.host), token=token).version()
+    assert OllamaServer(url_of(login + scripted_ollama.host), token=token).version()
     assert scripted_ollama.credentials == [sent]
 
 
@@ -66,9 +67,7 @@ def test_a_host_gets_its_own_credentials_and_never_the_key_for_ollamas_cloud(
     ],
 )
 def test_no_variable_keeps_the_package_from_loading(scripted_ollama, closed_host, variable, value):
-    code = (
-        f"from ibid_server.models.api import Server; print(Server('http://{scripted_ollama.host}').version())"
-    )
+    code = f"from ibid_server.models.ollama_api import OllamaApi; print(OllamaApi('http://{scripted_ollama.host}').version())"
     environment = os.environ | {"NO_PROXY": "", "no_proxy": "", variable: value.format(closed_host)}
     assert subprocess.check_output([sys.executable, "-c", code], env=environment, text=True) == "0.24.0\n"
 
@@ -93,7 +92,7 @@ def gateway():
 
 @pytest.mark.parametrize("status", [307, 502])
 def test_a_redirect_or_an_error_page_is_not_taken_for_ollama(gateway, status):
-    server = Server(f"{gateway}/{status}")
+    server = OllamaServer(f"{gateway}/{status}")
     for call in (lambda: server.embed("m", ["a"]), lambda: server.pull("m", lambda *_: None)):
         with pytest.raises(ModelError, match=rf"does not reply like Ollama \(HTTP {status}\)"):
             call()
