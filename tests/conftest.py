@@ -4,7 +4,14 @@ import socket
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["support.lsp", "support.ollama", "support.scripted_ollama", "support.workspace"]
+pytest_plugins = [
+    "support.lsp",
+    "support.ollama",
+    "support.llama_server",
+    "support.scripted_ollama",
+    "support.scripted_openai",
+    "support.workspace",
+]
 
 # Set before the product is imported, and kept for the programs that tests start.
 os.environ["IBID_PATIENCE"] = "20"

@@ -24,15 +24,17 @@ WORKSPACE_KEYS = frozenset({"embedder", "model", "exclude", "max_file_bytes", "e
 @dataclass(frozen=True, slots=True)
 class Settings(IndexConfig):
     embedder: str = "minilm"
-    """`minilm`, `ollama:MODEL`, or `none` for terms and symbols alone."""
+    """`minilm`, `ollama:MODEL`, `openai:MODEL`, or `none` for terms and symbols alone."""
     model: str = ""
-    """The Ollama chat model. Empty means the one that `ibid setup` installs."""
+    """The chat model. Empty means the one that `ibid setup` installs, or the only one at `openai_url`."""
     ollama_host: str = ""
     """Ollama's address. Empty means a running local Ollama, or else ibid's own."""
     ollama_token_file: str = ""
     """A file that holds the bearer token for `ollama_host`. `IBID_OLLAMA_TOKEN` may hold it instead."""
     ollama_ca_file: str = ""
-    """A file of PEM certificates to trust for an https `ollama_host`."""
+    """A file of PEM certificates to trust for an https `ollama_host` or `openai_url`."""
+    openai_url: str = ""
+    """An OpenAI-compatible server (`…/v1`) to use in place of Ollama. `IBID_OPENAI_KEY` holds its key."""
     allow_remote_model: bool = False
     """Whether a model may be used that Ollama runs in a cloud."""
     context_tokens: int = 4096
@@ -91,7 +93,7 @@ def _from_workspace(path: Path) -> dict[str, Any]:
     values = _from_file(path)
     for key, value in values.items():
         names_a_host = key in ("model", "embedder") and re.search(
-            r"[.:].*/|/.*/", value.removeprefix("ollama:")
+            r"[.:].*/|/.*/", re.sub("^(ollama|openai):", "", value)
         )
         if key not in WORKSPACE_KEYS or names_a_host:
             raise _fault(path, f"{path} may not set `{key}` to {value!r}. Move that line to {config_file()}.")
@@ -126,6 +128,8 @@ def setting_from_text(key: str, text: str) -> object:
 
 def _checked(values: Mapping[str, Any], source: str) -> dict[str, Any]:
     for key, value in values.items():
+        if key in ("openai_key", "openai_api_key"):
+            raise _fault(source, f"{source} may not hold a key. Delete `{key}`, and set IBID_OPENAI_KEY.")
         if key not in _DEFAULTS:
             close = difflib.get_close_matches(key, _DEFAULTS, n=1)
             cure = f"Did you mean `{close[0]}`?" if close else f"The settings are {', '.join(_DEFAULTS)}."
@@ -144,8 +148,8 @@ def _fault(source: Path | str, message: str) -> ConfigError:
 def _unmet_expectation(key: str, value: object) -> str | None:
     default = _DEFAULTS[key]
     if key == "embedder":
-        met = isinstance(value, str) and re.fullmatch(r"minilm|none|ollama:\S+", value)
-        return None if met else '"minilm", "none" or "ollama:MODEL"'
+        met = isinstance(value, str) and re.fullmatch(r"minilm|none|(ollama|openai):\S+", value)
+        return None if met else '"minilm", "none", "ollama:MODEL" or "openai:MODEL"'
     if isinstance(default, bool):
         return None if isinstance(value, bool) else "true or false"
     if isinstance(default, int):

@@ -14,7 +14,7 @@ class ConfigError(IbidError):
 
 
 class ModelError(IbidError):
-    """Ollama or its model cannot answer."""
+    """A model server or its model cannot answer."""
 
 
 class PromptTooLongError(ModelError):

@@ -34,7 +34,7 @@ def test_each_fault_of_the_model_gives_quotes_with_its_cause_and_cure(workspace,
 
 
 def test_a_model_that_never_loads_gives_quotes(workspace, scripted_ollama, monkeypatch):
-    monkeypatch.setattr("ibid_server.models.api.PATIENT", 0.2)
+    monkeypatch.setattr("ibid_server.models.ollama_api.PATIENT", 0.2)
     scripted_ollama.reply(HANG)
     answer = workspace(FILES, ollama_host=scripted_ollama.host).ask(QUESTION)
     assert answer.kind == "quoted" and "Ollama" in answer.notices[0]

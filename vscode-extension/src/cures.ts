@@ -38,6 +38,8 @@ const FOR_SERVER_CODES = {
   "bad-host": [settings("ibid.ollamaHost")],
   "bad-token": [{ title: "Enter Token", command: "ibid.setToken" }],
   "bad-certificate": [settings()],
+  "bad-openai-url": [settings("ibid.openaiUrl")],
+  "bad-openai-key": [{ title: "Enter Key", command: "ibid.setToken" }],
   "model-missing": [SET_UP, PICK_MODEL],
   "not-a-chat-model": [SET_UP, PICK_MODEL],
   "not-an-embedder": [settings()],

@@ -17,7 +17,14 @@ from ibid_server.errors import ConfigError, IbidError, Notice
 from ibid_server.sources import Source, sources_for
 
 NO_FOLDER = Notice("No folder is open. Open the folder that you want to ask about.", "no-folder")
-_EMBEDDER_SETTINGS = ("embedder", "ollama_host", "ollama_token_file", "ollama_ca_file", "allow_remote_model")
+_EMBEDDER_SETTINGS = (
+    "embedder",
+    "ollama_host",
+    "ollama_token_file",
+    "ollama_ca_file",
+    "openai_url",
+    "allow_remote_model",
+)
 
 
 class OpenFolders:
@@ -149,10 +156,10 @@ def source_fault(name: str, cause: Notice) -> Notice:
 
 
 def _embedder(settings: Settings) -> Embedder | None:
-    if settings.embedder.startswith("ollama:"):
-        from ibid_server.models.embedder import OllamaEmbedder
+    if ":" in settings.embedder:
+        from ibid_server.models.embedder import ServerEmbedder
 
-        return OllamaEmbedder(settings, settings.embedder.removeprefix("ollama:"))
+        return ServerEmbedder(settings)
     return None if settings.embedder == "none" else MiniLM()
 
 

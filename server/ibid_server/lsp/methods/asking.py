@@ -94,11 +94,13 @@ async def trace(_session: Session, id: str) -> dict[str, str]:
 
 
 async def models(session: Session) -> Models:
-    """Lists the chat models that Ollama has, and the one that questions go to.
+    """Lists the chat models that the model server has, and the one that questions go to.
 
-    Result: `{models: {name: string, bytes: number}[], current?: string, error?: string}`
+    Result: `{models: {name: string, bytes: number, readingSpeed?: number, writingSpeed?: number, thinks:
+    boolean}[], current?: string, error?: string}`
 
-    Without Ollama or a model, `error` says what to do.
+    Speeds are tokens a second, as last measured here. `bytes` is 0 if unknown. Without a server or a model,
+    `error` says what to do.
     """
     return await asyncio.to_thread(installed_models, await session.settings())
 
