@@ -4,12 +4,16 @@ import contextlib
 import json
 import logging
 import os
-import shutil
+import re
 import tempfile
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
 log = logging.getLogger(__name__)
+
+# A record's, or a draft's. Under IBID_HOME, the folder may have been the user's first.
+_OWN_NAME = re.compile(r"[0-9a-f]{12,}|\.\w{8}")
 
 
 def read_record(file: Path) -> dict[str, Any] | None:
@@ -55,8 +59,16 @@ class RecordFolder:
         """The newest first."""
         return [file.stem for file, _ in self._files() if not file.name.startswith(".")]
 
-    def clear(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+    def remove(self, unwanted: Callable[[dict[str, Any]], bool]) -> int:
+        """A damaged record is judged as an empty one."""
+        files = [file for file, _ in self._files() if unwanted(read_record(file) or {})]
+        for file in files:
+            file.unlink(missing_ok=True)
+        return len(files)
+
+    def keep_only(self, names: Collection[str]) -> None:
+        for name in set(self.names()).difference(names):
+            (self.folder / f"{name}.json").unlink(missing_ok=True)
 
     def _make_room(self) -> None:
         total = 0
@@ -67,7 +79,7 @@ class RecordFolder:
 
     def _files(self) -> list[tuple[Path, os.stat_result]]:
         files = []
-        for file in self.folder.glob("*.json"):
+        for file in (file for file in self.folder.glob("*.json") if _OWN_NAME.fullmatch(file.stem)):
             with contextlib.suppress(FileNotFoundError):  # another process may be making room too
                 files.append((file, file.stat()))
         return sorted(files, key=lambda pair: -pair[1].st_mtime_ns)

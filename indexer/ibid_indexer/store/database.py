@@ -8,8 +8,8 @@ import shutil
 import threading
 import time
 import warnings
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -102,7 +102,8 @@ class Database:
 
     def drop(self, name: str) -> None:
         self._open.pop(name, None)
-        shutil.rmtree(self._tables / f"{name}.lance")
+        with suppress(FileNotFoundError):
+            shutil.rmtree(self._tables / f"{name}.lance")
 
     def count(self, name: str) -> int:
         with _lance_faults():
@@ -126,14 +127,26 @@ class Database:
             else:
                 table.add(rows, mode="overwrite" if replace else "append")
 
-    def keep_only(self, name: str, column: str, values: list[int]) -> None:
-        with _lance_faults():
-            if (table := self._table(name)) is not None:
-                from lancedb.expr import col
+    def rewrite(self, name: str, batches: Iterable[pa.Table]) -> None:
+        """Into new files. Deleting rows only hides them, and compaction passes over a file with few such."""
+        draft = f"new-{name}"
+        self.drop(draft)
+        try:
+            for rows in batches:
+                self.append(draft, rows)
+            self.drop(name)
+            if draft in self.names():
+                (self._tables / f"{draft}.lance").rename(self._tables / f"{name}.lance")
+        finally:
+            self.drop(draft)
+            self._connection = None  # It remembers a table by its name.
 
-                stored = table.search().select([column]).limit(None).to_arrow()[column].unique().to_pylist()
-                if unwanted := list(set(stored).difference(values)):
-                    table.delete(col(column).isin(unwanted))
+    def age(self, name: str) -> float:
+        """The seconds since the table was last written anew."""
+        with suppress(FileNotFoundError, ValueError):  # Without the lock, it may be being replaced.
+            first = min(one.stat().st_mtime for one in self._manifests(name).glob("*.manifest"))
+            return abs(time.time() - first)
+        return 0
 
     def version(self, name: str) -> object:
         """Differs after any write to the table. Asking LanceDB would take a hundred times longer."""

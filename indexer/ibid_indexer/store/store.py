@@ -7,7 +7,7 @@ process that dies between the two leaves nothing wrong.
 import hashlib
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -36,6 +36,7 @@ CHUNKS_A_VERSION, FEW_VERSIONS = 40, 4
 # Rows of files that have changed since, against the live ones.
 MOST_DEAD_SHARE, MOST_DEAD_SHARE_WHILE_BUSY = 0.5, 4
 FEW_CHUNKS = 200
+CHUNKS_A_SECOND_OF_PAUSE, LONGEST_PAUSE_SECONDS = 200, 600
 
 
 class Store:
@@ -45,7 +46,8 @@ class Store:
         self._files = Journal(self._database, "files")
         self._vector_journal: Journal | None = None
         self.vectors = Vectors()
-        self._last_revision = self._stored_chunks = 0
+        self._last_revision = self._stored_chunks = self._live_chunks = 0
+        self.on_purge: Callable[[], None] = lambda: None
         self.records: dict[str, FileRecord] = {}
         self.changed_elsewhere: set[str] = set()
         """Paths that another process, or a rebuild, has changed. Whoever checks them clears this."""
@@ -121,16 +123,31 @@ class Store:
         return self.needs_compaction(idle=True) or bool(self._cluttered(self._tidy_versions()))
 
     def compact(self) -> None:
-        bulky = {"files", "chunks"} if self._dead_share() > MOST_DEAD_SHARE else set()
-        if bulky or {"files", "chunks"} & self._cluttered(self._tidy_versions()):
-            records = list(self.records.values())
-            self._files.append(schema.files_table(records), replace=True)
-            self._database.keep_only("chunks", "revision", [record.revision for record in records])
-            self._stored_chunks = self._database.count("chunks")
+        is_bulky = self._dead_share() > MOST_DEAD_SHARE
+        if is_bulky or {"files", "chunks"} & self._cluttered(self._tidy_versions()):
+            self.purge()
         self._drop_unused_vectors()
-        for name in bulky | self._cluttered(self._tidy_versions() // 2):
+        for name in self._cluttered(self._tidy_versions() // 2):
             self._database.compact(name)
         self._catch_up()
+
+    @property
+    def holds_old_text(self) -> bool:
+        """Whether the tables' files have rows of files that have since changed or gone."""
+        return self._stored_chunks > self._live_chunks
+
+    def seconds_to_purge(self) -> float:
+        """A purge copies the whole index, so a large one waits longer after its last."""
+        pause = min(self._live_chunks // CHUNKS_A_SECOND_OF_PAUSE, LONGEST_PAUSE_SECONDS)
+        return max(pause - self._database.age("chunks"), 0)
+
+    def purge(self) -> None:
+        """The chunks go last: while their old rows are there, a purge that was cut short is still due."""
+        self._files.append(schema.files_table(list(self.records.values())), replace=True)
+        self._database.compact("files")
+        self._database.rewrite("chunks", self._live_rows())
+        self._stored_chunks = self._live_chunks
+        self.on_purge()
 
     def merge_segments(self) -> None:
         """For when there is time to spare. It touches no table."""
@@ -144,8 +161,7 @@ class Store:
 
     def _dead_share(self) -> float:
         """A branch switch leaves many rows behind in only a few versions."""
-        live = sum(record.chunks for record in self.records.values())
-        return (self._stored_chunks - live) / max(live, FEW_CHUNKS)
+        return (self._stored_chunks - self._live_chunks) / max(self._live_chunks, FEW_CHUNKS)
 
     def _tidy_versions(self) -> int:
         return min(max(self._stored_chunks // CHUNKS_A_VERSION, FEW_VERSIONS), MOST_VERSIONS)
@@ -205,6 +221,7 @@ class Store:
     def _publish(self, new_chunks: Iterable[pa.Table] = ()) -> None:
         new = [Part.of(Segment(self._root, chunks, self._source), self.vectors) for chunks in new_chunks]
         revisions = np.array([record.revision for record in self.records.values()], np.int64)
+        self._live_chunks = sum(record.chunks for record in self.records.values())
         self._show(merging.merged([*merging.current(self.snapshot.parts, revisions, self.vectors), *new]))
 
     def _show(self, parts: list[Part]) -> None:
@@ -212,8 +229,13 @@ class Store:
             self.snapshot = Snapshot(parts)
 
     def _missing_chunks(self) -> Iterator[pa.Table]:
-        """The rows that the records name and memory lacks, a segment's worth at a time."""
-        held = {revision for part in self.snapshot.parts for revision in part.segment.revisions.tolist()}
+        """The rows that the records name and memory lacks."""
+        return self._live_rows(
+            {one for part in self.snapshot.parts for one in part.segment.revisions.tolist()}
+        )
+
+    def _live_rows(self, held: Container[int] = ()) -> Iterator[pa.Table]:
+        """A segment's worth at a time, without the revisions that are held."""
         sizes: dict[int, int] = {}
         total = 0
         for revision, size in sorted((one.revision, one.chunks) for one in self.records.values()):

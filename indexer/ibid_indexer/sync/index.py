@@ -1,5 +1,6 @@
 """One folder's index. `sync` makes its text searchable; documents, commits and vectors come behind."""
 
+import logging
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice
@@ -13,8 +14,10 @@ from ibid_indexer.config import IndexConfig
 from ibid_indexer.discovery import Policy, Scan, Stamp
 from ibid_indexer.documents import is_slow
 from ibid_indexer.embedding import Embedder, Matrix
-from ibid_indexer.history import is_commit
+from ibid_indexer.errors import IbidError
+from ibid_indexer.history import commit_paths, is_commit
 from ibid_indexer.store.database import index_folder, private_folder
+from ibid_indexer.store.pruning import AS_SOURCE, AS_WORKSPACE
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_indexer.store.store import Store
 from ibid_indexer.store.vector_cache import VectorCache
@@ -25,6 +28,8 @@ from ibid_indexer.sync.pool import Pool
 from ibid_indexer.sync.records import is_current, record_of
 from ibid_indexer.sync.worker import Job
 from ibid_indexer.types import Extracted, FileRecord, Progress
+
+log = logging.getLogger(__name__)
 
 FILES_A_WRITE = 500
 MOST_PARTIAL_SCANS = 100
@@ -49,6 +54,10 @@ class Index:
         self.overlay = Overlay(self._store, self._pool, self.policy, source)
         self.open_paths: Collection[str] = ()
         """The files that the user is looking at, which are embedded first."""
+        self.on_purge: Callable[[Path, Snapshot], None] = lambda *_: None
+        """For whoever keeps things made from the index's text."""
+        self._store.on_purge = lambda: self.on_purge(root, self.snapshot)
+        self._use = self.folder / (AS_SOURCE if source else AS_WORKSPACE)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -84,6 +93,7 @@ class Index:
         """Read every file again. Vectors come back from the cache."""
         self._store.transact(self._store.wipe)
         self.sync(on_progress=on_progress)
+        self._store.on_purge()
 
     def load_vectors(self) -> None:
         """Add the stored vectors to the snapshot. This asks the embedder who it is, which may fail."""
@@ -135,8 +145,44 @@ class Index:
         if self._store.needs_compaction(idle):
             self._transact(self._store.compact)
 
+    @property
+    def holds_old_text(self) -> bool:
+        return self._store.holds_old_text
+
+    def seconds_to_purge(self) -> float:
+        return self._store.seconds_to_purge()
+
+    def purge(self) -> bool:
+        """Clear the index's files of text that has changed or gone, and say whether they had any."""
+        if held := self.holds_old_text:
+            self._transact(self._store.purge)
+        return held
+
+    def purge_if_due(self) -> None:
+        if self.holds_old_text and not self.seconds_to_purge():
+            try:
+                self.purge()
+            except IbidError as error:  # The copy needs room, and searching does not need the copy.
+                log.warning("Old text stays in the index for now. %s", error)
+
+    def drop_outdated(self) -> None:
+        """Forget the files and commits that have changed or gone. Nothing is read in their place."""
+
+        def drop() -> None:
+            stamps = self.policy.scan().files
+            commits = set(commit_paths(self.root, self.policy.config.max_commits))
+            self._store.delete_files(
+                path
+                for path, record in self._store.records.items()
+                if path not in commits and stamps.get(path) != (record.size, record.mtime_ns, record.ctime_ns)
+            )
+            self._store.changed_elsewhere.clear()
+
+        self._store.transact(drop)
+
     def tidy(self) -> None:
         """What is worth doing in an idle moment of a long life."""
+        self.purge_if_due()
         if self._store.needs_tidying():
             self._transact(self._store.compact)
         self._store.merge_segments()
@@ -153,6 +199,7 @@ class Index:
             self.sync(())
 
     def _sync(self, under: Collection[str], on_progress: OnProgress) -> None:
+        self._use.touch()
         # Another process may have other settings, so what it wrote is held against this policy too.
         if any(map(is_commit, self._store.changed_elsewhere)):
             self.backlog.forget_history()

@@ -124,8 +124,13 @@ class BackgroundUpdater:
                 self.touch({""})
             elif not self._wait_for(lambda: self._pending, IDLE_SECONDS):
                 self._attempt(self._index.tidy)
-                self._wait_for(lambda: self._pending)
+                self._rest()
         self._watcher.stop()
+
+    def _rest(self) -> None:
+        """Until a file changes, or it is time to purge. A purge that is due already has just failed."""
+        self._wait_for(lambda: self._pending or self._index.holds_old_text)
+        self._wait_for(lambda: self._pending, self._index.seconds_to_purge() or RETRY_SECONDS)
 
     def _sync(self) -> None:
         with self._changing():

@@ -3,9 +3,12 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from ibid_indexer.rows import digest
+from ibid_indexer.store.snapshot import Snapshot
 from ibid_server.answering import prompt
 from ibid_server.answering.rewording import gist
 from ibid_server.corpus.passage import Passage
@@ -18,6 +21,7 @@ from ibid_server.types import Question
 
 ANSWERS, MOST_ANSWERS = "answers-v1", 500
 EXPLANATIONS, MOST_EXPLANATIONS = "explanations-v1", 1000
+_READ = "read"
 
 
 @dataclass(frozen=True)
@@ -40,13 +44,15 @@ class CachedAnswer:
         self._name = _answer_name(question, context, found)
 
     def get(self) -> Remembered | None:
+        record = self._records.get(self._name) or {}
+        record.pop(_READ, None)
         try:
-            return Remembered(**self._records.get(self._name) or {})
+            return Remembered(**record)
         except TypeError:
             return None
 
-    def put(self, answer: Remembered) -> None:
-        self._records.put(self._name, asdict(answer))
+    def put(self, answer: Remembered, read: Sequence[Passage]) -> None:
+        self._records.put(self._name, asdict(answer) | _origins(read))
 
 
 class Explanations:
@@ -58,8 +64,30 @@ class Explanations:
     def get(self, code: Sequence[str]) -> str | None:
         return (self._records.get(_code_name(code)) or {}).get("text")
 
-    def put(self, code: Sequence[str], explanation: str) -> None:
-        self._records.put(_code_name(code), {"text": explanation})
+    def put(self, code: Sequence[str], explanation: str, read: Sequence[Passage]) -> None:
+        self._records.put(_code_name(code), {"text": explanation} | _origins(read))
+
+
+def forget_answers(index_folder: Path, root: Path, snapshot: Snapshot) -> None:
+    """Removes the answers and explanations that were made from lines which the folder `root` has lost."""
+    folder = str(root.resolve())
+
+    @cache
+    def hashes_of(number: int) -> set[str]:
+        return set(_line_hashes(snapshot.lines(number)))
+
+    def is_there(path: str, revision: int, hashes: list[str]) -> bool:
+        number = snapshot.find_file(root, path)
+        if number is None:
+            return False
+        return snapshot.files[number].revision == revision or hashes_of(number).issuperset(hashes)
+
+    def is_outdated(record: dict[str, Any]) -> bool:
+        """An older ibid did not note what was read."""
+        return _READ not in record or not all(is_there(*one) for at, *one in record[_READ] if at == folder)
+
+    RecordFolder(index_folder / ANSWERS, MOST_ANSWERS).remove(is_outdated)
+    RecordFolder(index_folder / EXPLANATIONS, MOST_EXPLANATIONS).remove(is_outdated)
 
 
 def fingerprint(passages: Sequence[Passage]) -> str:
@@ -78,6 +106,16 @@ def _answer_name(question: Question, context: Context, found: Shortlist) -> str:
     return _hash(
         [asked, place, sorted(as_written(found.query.filters)), question.model, conversation, question.mode]
     )
+
+
+def _origins(read: Sequence[Passage]) -> dict[str, object]:
+    files = ((one.file, _line_hashes(one.lines)) for one in read)
+    return {_READ: [[str(file.root.resolve()), file.path, file.revision, hashes] for file, hashes in files]}
+
+
+def _line_hashes(lines: Sequence[str]) -> list[str]:
+    """Only long enough to tell a change."""
+    return [digest(line.strip())[:3].hex() for line in lines if line.strip()]
 
 
 def _code_name(code: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import uuid
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 from ibid_server.errors import IbidError
 from ibid_server.folders import data_folder
+from ibid_server.markdown import counted
 from ibid_server.models.chat import Message
 from ibid_server.record_folder import RecordFolder
 from ibid_server.types import Answer
@@ -51,6 +53,7 @@ class Trace:
     asked_at: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
     roots: list[Path] = field(default_factory=list)
     question: str
+    conversation: str | None = None
     mode: str
     filters: tuple[str, ...] = ()
     sources: list[SourceRead] = field(default_factory=list)
@@ -93,9 +96,21 @@ class Traces:
         return [trace for trace in here if trace.get("version") == VERSION]
 
     def clear(self) -> int:
+        return self._records.remove(lambda _: True)
+
+    def delete(self, conversation: str, ids: Collection[str]) -> int:
+        """Those of a conversation, and those with the given ids."""
+        return self._records.remove(
+            lambda trace: trace.get("id") in ids or conversation == trace.get("conversation")
+        )
+
+    def reminder(self) -> list[str]:
+        """What to tell someone who has just had old text purged."""
         count = len(self._records.names())
-        self._records.clear()
-        return count
+        return [
+            f"Questions and the lines that were read for them remain in {counted(count, 'trace')}. "
+            "`ibid trace --clear` deletes them all."
+        ] * bool(count)
 
 
 def _without_text(trace: Trace) -> Trace:

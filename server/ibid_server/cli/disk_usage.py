@@ -12,12 +12,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from ibid_indexer.store.pruning import index_folders, named, vector_files
 from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder, config_file, data_folder
 from ibid_server.models.hugging_face import downloaded, downloads_file
 from ibid_server.models.own_server import OwnOllama
 
-_HASH = "[0-9a-f]{16}"
 _SMALL_MODELS = {
     "Xenova/all-MiniLM-L6-v2": {"onnx/model_quantized.onnx", "tokenizer.json"},
     "cross-encoder/ms-marco-MiniLM-L6-v2": {"model.safetensors", "config.json", "tokenizer.json"},
@@ -56,27 +56,22 @@ def remove(items: list[Item]) -> None:
 
 def _places() -> dict[str, tuple[str, list[Path]]]:
     cache, data = cache_folder(), data_folder()
-    indexes = [
-        folder
-        for folder in _named(cache / "indexes", _HASH)
-        if (folder / "lock").exists() or (folder / "format.json").exists()
-    ]
     other = [
-        *_named(cache / "models", r"reranker-v\d+\.onnx"),
-        *_named(cache / "speed", rf"{_HASH}\.json"),
-        *_named(data, r"setup\.lock"),
-        *(folder for folder in _named(cache, r"import-\w{8}") if _names_in(folder) == {"model.gguf"}),
+        *named(cache / "models", r"reranker-v\d+\.onnx"),
+        *named(cache / "speed", r"[0-9a-f]{16}\.json"),
+        *named(data, r"setup\.lock"),
+        *(folder for folder in named(cache, r"import-\w{8}") if _names_in(folder) == {"model.gguf"}),
     ]
     return {
-        "indexes": ("Indexes, with their cached answers", indexes),
-        "vectors": ("The vector cache", _named(cache / "vectors", rf"v\d+-{_HASH}\.sqlite(-\w+)?")),
-        "traces": ("Traces of answers", _named(data / "traces", r"[0-9a-f]{12}\.json")),
+        "indexes": ("Indexes, with their cached answers", index_folders(cache)),
+        "vectors": ("The vector cache", vector_files(cache)),
+        "traces": ("Traces of answers", named(data / "traces", r"[0-9a-f]{12}\.json")),
         "ollama": ("ibid's own Ollama and its models", OwnOllama().files()),
         "models": ("ibid's models in the Hugging Face cache", list(_downloaded_models())),
         "other": ("The converted reranker and measured speeds", other),
         "settings": (
             "Your settings and sources",
-            _named(config_file().parent, r"config\.toml|sources\.(json|lock|draft)"),
+            named(config_file().parent, r"config\.toml|sources\.(json|lock|draft)"),
         ),
     }
 
@@ -92,10 +87,6 @@ def _downloaded_models() -> Iterator[Path]:
             yield folder
     if downloaded():
         yield downloads_file()
-
-
-def _named(folder: Path, pattern: str) -> list[Path]:
-    return sorted(path for path in folder.glob("*") if re.fullmatch(pattern, path.name))
 
 
 def _names_in(folder: Path) -> set[str]:

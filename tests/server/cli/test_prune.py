@@ -6,6 +6,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 from filelock import FileLock
+from support.disk import write
 
 from ibid_indexer.store import pruning
 from ibid_server.cli import main
@@ -51,9 +52,17 @@ def test_the_least_used_indexes_make_room(workspace, monkeypatch):
     assert [folder.exists() for folder in folders] == [False, True, False]
 
 
-def test_an_index_that_is_being_written_stays(workspace):
+def test_an_index_that_is_being_written_stays(workspace, monkeypatch):
+    monkeypatch.setattr(pruning, "SECONDS_FOR_LOCK", 0)
     with FileLock(index_of(workspace(FILES)) / "lock"):
         assert pruned("--days", "0") == []
+        assert "may still hold old text. Another ibid" in CliRunner().invoke(main, ["prune"]).stdout
+
+
+def test_pruning_is_no_use_of_an_index(workspace):
+    index_of(workspace(FILES), days_unused=50)
+    assert pruned() == []
+    assert len(pruned("--days", "40")) == 1
 
 
 def test_emptying_the_vector_cache_costs_no_index_its_vectors(workspace):
@@ -62,3 +71,11 @@ def test_emptying_the_vector_cache_costs_no_index_its_vectors(workspace):
     assert pruned() == []
     assert pruned("--vectors") == [None]
     assert ws.engine.status().embedded == 1
+
+
+def test_only_ibid_s_own_files_are_removed_from_a_home_that_holds_others():
+    names = ["vectors/v2-embeddings.sqlite", "indexes/0123456789abcdef/a/b.txt", "traces/run.json"]
+    write(cache_folder(), dict.fromkeys(names, "mine"))
+    assert pruned("--vectors", "--days", "0") == []
+    assert CliRunner().invoke(main, ["trace", "--clear"]).stdout == "Deleted 0 traces.\n"
+    assert [(cache_folder() / name).read_text() for name in names] == ["mine"] * 3

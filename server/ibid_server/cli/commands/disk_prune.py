@@ -61,13 +61,18 @@ def _row(item: "Item", removing: bool) -> str:
 )
 @common_options
 def prune(days: int | None, vectors: bool, root: Path, as_json: bool) -> None:
-    """Remove the indexes of folders that are gone, and what has long been unused."""
+    """Purge old text from every index, and remove those of folders that are gone, detached or long unused."""
     from ibid_indexer.store import pruning
+    from ibid_server import engine
 
-    pruned = pruning.prune(cache_folder(), 0, pruning.DAYS_FOR_UNUSED if days is None else days)
+    pruned = engine.prune(0, pruning.DAYS_FOR_UNUSED if days is None else days)
     pruned += pruning.prune_vectors(cache_folder(), 0) if vectors else []
+    purged, faults = engine.purge_indexes()
     lines = [
-        f"Removed {f'the index of {one.root}' if one.root else one.path}: {one.reason}." for one in pruned
+        *(f"Removed {f'the index of {one.root}' if one.root else one.path}: {one.reason}." for one in pruned),
+        *(f"Purged the index of {folder} of text that has changed or gone." for folder in purged),
+        *([f"Freed {size_of(sum(one.bytes for one in pruned))}."] if pruned else []),
     ]
-    total = f"Freed {size_of(sum(one.bytes for one in pruned))}." if pruned else "Nothing to remove."
-    print_result({"removed": pruned}, as_json, *lines, total)
+    notices = [*faults, *engine.Traces().reminder()]
+    result = {"removed": pruned, "purged": purged, "notices": notices}
+    print_result(result, as_json, *lines or ["Nothing to remove."], *notices)

@@ -7,6 +7,7 @@ import click
 
 from ibid_indexer.share.options import OPTIONS
 from ibid_server.cli.terminal import common_options, complain, plain, print_json, print_result, store_option
+from ibid_server.folders import cache_folder
 from ibid_server.sources import detach
 
 
@@ -60,12 +61,17 @@ def list_(root: Path, as_json: bool) -> None:
 @click.argument("name")
 @common_options
 def remove(name: str, root: Path, as_json: bool) -> None:
-    """Detach the source NAME. Its files are left alone."""
-    from ibid_server.engine import list_sources
+    """Detach the source NAME, and remove its index. Its files are left alone."""
+    from ibid_indexer.store.database import index_folder, root_of
+    from ibid_server.engine import Traces, forget_source, list_sources
 
     removed = detach(name, [root])
-    line = f"Detached {removed.location} from {removed.workspace or 'every workspace'}."
-    print_result({"sources": list_sources([root])}, as_json, line)
+    lines = [f"Detached {removed.location} from {removed.workspace or 'every workspace'}."]
+    if not removed.remote:
+        forget_source(folder := Path(removed.location))
+        is_kept = root_of(index_folder(cache_folder(), folder))
+        lines += ["Its index stays while it is in other use."] if is_kept else Traces().reminder()
+    print_result({"sources": list_sources([root])}, as_json, *lines)
 
 
 def _row(one: dict[str, Any], width: int) -> str:

@@ -1,4 +1,4 @@
-"""Answers that are kept: as a note, and by the anchors of their citations."""
+"""Answers that are kept: as a note, as a trace, and by the anchors of their citations."""
 
 import asyncio
 from dataclasses import replace
@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any, Literal
 from urllib.parse import quote, unquote
 
-from ibid_server.engine import file_name
+from ibid_server.engine import Traces, file_name
 from ibid_server.errors import UsageError
 from ibid_server.limits import checked_text
 from ibid_server.lsp.params import call
@@ -26,6 +26,16 @@ async def locate(session: Session, anchor: str, uri: str = "") -> object:
     found = await asyncio.to_thread((await session.tracker()).locate, anchor, path_of(uri))
     remarks = {"state": found.state, "reformatted": found.reformatted, "reason": found.reason}
     return (to_wire(found.span) if found.source else {}) | {key: it for key, it in remarks.items() if it}
+
+
+async def delete_traces(_session: Session, conversation: str, ids: list[str] | None = None) -> object:
+    """Deletes the traces of the questions that were asked with this `conversation`, and those in `ids`.
+
+    Params: `{conversation: string, ids?: string[]}`
+
+    Result: `{deleted: number}`
+    """
+    return {"deleted": await asyncio.to_thread(Traces().delete, conversation, ids or [])}
 
 
 async def note(session: Session, question: str, answer: dict[str, Any], uri: str = "") -> dict[str, str]:
