@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from ibid_server.corpus.corpus import SAVED_ANSWER_MARK
+from ibid_indexer.chunking.saved_answers import NOTE_MARK, REMARK
 from ibid_server.errors import IbidError
 from ibid_server.markdown import code_span
 from ibid_server.notes import inert
@@ -22,9 +22,7 @@ _CODE_SPAN = r"(?<!`)(?P<ticks>`++)(?:(?!\n[ \t]*\n).)+?(?<!`)(?P=ticks)(?!`)"
 _HEADER = re.compile(r"\s*<!-- ibid note ([0-9]{1,6}) -->\s*(?:# ([^\r\n]*))?")
 _ADDITIONS = re.compile(
     rf"(?s:~~~.*?~~~|{_CODE_SPAN})|(?P<escape>\\)[!-/:-@\[-`{{-~]"
-    r"|(?P<mark> ?(?P<stars>\*\*?)\((?:unverified|contradicted|notice|no answer|nearest passages"
-    r"|\w+ since the answer)"
-    r"(?:: [^\r\n]*?)?\)(?P=stars))"
+    rf"|(?P<mark> ?(?P<stars>\*\*?){REMARK}(?P=stars))"
 )
 
 
@@ -49,7 +47,7 @@ def note_text(question: str, answer: Answer, note_file: Path, stale: Mapping[int
     for claim in (claim for claim in answer.claims if answer.kind == "generated" or claim.verdict != "none"):
         cited = [citation for citation in answer.citations if citation.id in claim.citations]
         body = _with_claim(body, claim, cited, [*map(marked_link, cited), *_verdict(claim)])
-    parts = [f"{SAVED_ANSWER_MARK} {VERSION} -->", f"# {inert.inline(question)}", body.strip()]
+    parts = [f"{NOTE_MARK} {VERSION} -->", f"# {inert.inline(question)}", body.strip()]
     if answer.kind == "abstained":
         parts.append(f"*(no answer: {_aside(answer.text)})*")
     if answer.kind == "abstained" and answer.sources:
