@@ -50,6 +50,11 @@ def sources_for(roots: Sequence[Path]) -> list[Source]:
     return list(found.values())
 
 
+def all_sources() -> list[Source]:
+    """Those of every workspace."""
+    return _read(sources_file())
+
+
 def attach(source: Source) -> None:
     """Attaching a source again changes its options."""
     if not _NAME.fullmatch(source.name) or source.name.casefold() == WORKSPACE:

@@ -191,6 +191,8 @@ class Question:
     """The file that the user is looking at, as weak context."""
     why: bool = False
     """Whether to answer from the commits and notes behind the selection, whatever the wording."""
+    conversation: str | None = None
+    """The asker's name for the conversation, by which its traces can be deleted."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,11 @@ import pytest
 from e2e.chat import cited
 from e2e.shop import SUPPORTED
 from playwright.sync_api import expect
+from support.lsp import eventually
 from support.scripted_ollama import HANG
+
+from ibid_indexer.chunking.saved_answers import written_rows
+from ibid_server.record_folder import read_record
 
 pytestmark = pytest.mark.slow
 
@@ -23,6 +27,11 @@ def press(row, button):
 
 def saved_with(editor, words):
     return [file for file in editor.profile.glob("**/conversations/*/*.json") if words in file.read_text()]
+
+
+def traced(editor, question):
+    files = editor.folder.parent.glob("ibid-home*/traces/*.json")
+    return [file for file in files if question in (read_record(file) or {}).get("question", "")]
 
 
 def test_conversation_survives_a_reload(editor, model):
@@ -57,10 +66,15 @@ def test_conversation_is_found_by_its_answer_then_exported_and_deleted(editor, m
     editor.input_box.press("Enter")
     expect(editor.file("is-there-a-fee-on-refunds.md")).to_be_visible()
     exported = editor.folder / "is-there-a-fee-on-refunds.md"
-    assert exported.read_text().startswith(f"## {title}\n\n{SUPPORTED}(`billing/refunds.py:")
+    text = exported.read_text()
+    assert text.partition("\n\n")[2].startswith(f"## {title}\n\n{SUPPORTED}(`billing/refunds.py:")
+    assert written_rows(f"{text}Mine.") == set(range(text.count("\n")))
     exported.unlink()
 
+    assert traced(editor, title)
     press(listed(editor, "marmalade", title), "Delete")
+    eventually(lambda: traced(editor, title), [])
+    assert traced(editor, "Which days do parcels leave?")
     undo = editor.notification("was deleted").get_by_role("button", name="Undo")
     expect(undo).to_be_visible()
     expect(editor.turns).to_have_count(0)

@@ -168,6 +168,8 @@ export interface AskParams {
   /** Beside those in the question's text. */
   filters?: string[];
   model?: string;
+  /** By this, its traces are deleted. */
+  conversation?: string;
   /** The active file, as weak context. */
   activeUri?: string;
   /** Passes over the answer cache. */

@@ -11,6 +11,7 @@ from ibid_indexer.chunking import limits
 from ibid_indexer.chunking.front_matter import front_matter_end
 from ibid_indexer.chunking.headings import Heading, chunk_under_headings
 from ibid_indexer.chunking.lines import Lines
+from ibid_indexer.chunking.saved_answers import is_saved_answer, written_rows
 from ibid_indexer.types import Chunk
 
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
@@ -27,11 +28,21 @@ def chunk_markdown(lines: Lines, is_mdx: bool = False) -> tuple[Chunk, ...]:
     text = _without_front_matter(lines.text)
     tokens = _MDX_BLOCKS.parse(_HEADING_INDENT.sub("", text)) if is_mdx else _BLOCKS.parse(text)
     headings = list(_headings(tokens))
-    return chunk_under_headings(lines, headings, _costs(lines, tokens), _table_headers(lines, tokens))
+    costs, headers = _costs(lines, tokens), _table_headers(lines, tokens)
+    return chunk_under_headings(lines, headings, costs, headers, _changes_of_author(lines))
 
 
 def markdown_headings(lines: Lines) -> list[Heading]:
     return list(_headings(_BLOCKS.parse(_without_front_matter(lines.text))))
+
+
+def _changes_of_author(lines: Lines) -> list[int]:
+    """In a saved answer, a chunk is wholly ibid's or wholly the user's."""
+    if not is_saved_answer(lines.text):
+        return []
+    written = written_rows(lines.text)
+    rows = (row for row in range(lines.last + 1) if not lines.is_blank(row))
+    return [row for before, row in pairwise(rows) if (before in written) != (row in written)]
 
 
 def _without_front_matter(text: str) -> str:

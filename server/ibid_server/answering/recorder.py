@@ -21,7 +21,9 @@ OnProgress = Callable[[AnswerProgress], None]
 
 class Recorder:
     def __init__(self, question: Question, roots: Sequence[Path], on_progress: OnProgress) -> None:
-        self._trace = Trace(question=question.text, mode=question.mode, roots=list(roots))
+        self._trace = Trace(
+            question=question.text, conversation=question.conversation, mode=question.mode, roots=list(roots)
+        )
         self._on_progress, self._began = on_progress, time.monotonic()
         self._found: Shortlist | None = None
         self._context = Context()

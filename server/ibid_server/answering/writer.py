@@ -90,7 +90,7 @@ class Writer:
             kept = Remembered(
                 draft.text, model.digest, evidence.budget, fingerprint(evidence.passages), self._search_words
             )
-            await asyncio.to_thread(self._cache.put, kept)
+            await asyncio.to_thread(self._cache.put, kept, evidence.passages)
         return draft
 
     async def _connect(self) -> ChatModel | None:

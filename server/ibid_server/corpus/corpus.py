@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ibid_indexer.store.snapshot import Snapshot
+from ibid_indexer.chunking.saved_answers import CONVERSATION_MARK, is_saved_answer, written_rows
+from ibid_indexer.store.snapshot import Mask, Snapshot
 from ibid_indexer.terms import Field
 from ibid_indexer.types import Chunk, File
 from ibid_server.corpus.roles import file_roles, is_prose, superseded_files
@@ -14,7 +15,6 @@ from ibid_server.corpus.spans import span
 from ibid_server.types import Hit
 
 Scores = NDArray[np.float32]
-SAVED_ANSWER_MARK = "<!-- ibid note"
 
 
 class Corpus:
@@ -47,14 +47,27 @@ class Corpus:
 
     @cached_property
     def saved_answers(self) -> list[int]:
-        """The files that are answers saved as notes."""
+        """The files that are answers saved as notes, or exported conversations."""
         snapshot = self.snapshot
         openings = np.intersect1d(snapshot.rows_with(Field.BODY, "ibid"), snapshot.file_starts).tolist()
-        return [
-            int(snapshot.file_numbers[row])
-            for row in openings
-            if SAVED_ANSWER_MARK in snapshot.text(row)[:40]
-        ]
+        return [int(snapshot.file_numbers[row]) for row in openings if is_saved_answer(snapshot.text(row))]
+
+    @cached_property
+    def answer_rows(self) -> Mask:
+        """Those of their rows that ibid wrote, and not the user."""
+        snapshot, mask = self.snapshot, np.zeros(len(self.snapshot), np.bool_)
+        for number in self.saved_answers:
+            written = written_rows("\n".join(snapshot.lines(number)))
+            for row in snapshot.rows_of_file(number):
+                mask[row] = snapshot.start_lines[row] - 1 in written
+        return mask
+
+    @cached_property
+    def conversation_rows(self) -> Mask:
+        """The answer rows of exported conversations, which only repeat what a search would find."""
+        snapshot = self.snapshot
+        files = [n for n in self.saved_answers if CONVERSATION_MARK in snapshot.text(snapshot.file_starts[n])]
+        return self.answer_rows & np.isin(snapshot.file_numbers, files)
 
     @cached_property
     def readmes(self) -> list[int]:

@@ -25,7 +25,9 @@ class Vocabulary:
         self.corpus, self._snapshot = corpus, corpus.snapshot
         own = self._snapshot.find_file(*exclude) if exclude else None
         self._open_files = ~commit_files(corpus) | commits
-        self._open_files[corpus.saved_answers + ([] if own is None else [own])] = False
+        self._open_files[[] if own is None else [own]] = False
+        self._open_rows = self._open_files[self._snapshot.file_numbers] & ~corpus.answer_rows
+        self._open_files[corpus.saved_answers] = False
 
     def rows_with(self, *words: str) -> list[int]:
         """The rows that hold every one of some words, however they are spelled."""
@@ -37,7 +39,8 @@ class Vocabulary:
 
     def mentions(self, word: str) -> bool:
         in_paths = (len(self._snapshot.rows_with(Field.PATH, term)) for term in word_terms(word)[-1:])
-        return bool(self.rows_with(word)) or any(in_paths)
+        rows = (self._snapshot.rows_with(Field.BODY, term) for term in word_terms(word)[-1:])
+        return any(self._open_rows[some].any() for some in rows) or any(in_paths)
 
     def is_everywhere(self, word: str) -> bool:
         """Such as the project's own name, which a sentence may bring in from any page."""

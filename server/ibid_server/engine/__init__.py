@@ -6,6 +6,7 @@ from ibid_server.engine.attaching import attach_source, list_sources
 from ibid_server.engine.citations import CitationTracker
 from ibid_server.engine.facade import Engine
 from ibid_server.engine.note_check import CheckedNote
+from ibid_server.engine.purging import forget_source, prune, purge_indexes
 from ibid_server.engine.sharing import Published, publications_in, withdraw_publication
 from ibid_server.notes import file_name, inert, note_text
 from ibid_server.notes.files import MOST_NOTE_BYTES, NoteFile
@@ -24,10 +25,13 @@ __all__ = [
     "attach_source",
     "file_name",
     "find_links",
+    "forget_source",
     "inert",
     "list_sources",
     "note_text",
+    "prune",
     "publications_in",
+    "purge_indexes",
     "trace_page",
     "trace_report",
     "withdraw_publication",

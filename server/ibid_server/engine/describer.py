@@ -11,6 +11,7 @@ import numpy as np
 
 from ibid_indexer.rows import digest
 from ibid_indexer.store.database import index_folder
+from ibid_indexer.store.snapshot import Snapshot
 from ibid_server.answering import prompt
 from ibid_server.answering.privacy import is_private
 from ibid_server.config import Settings
@@ -102,6 +103,12 @@ async def _write(settings: Settings, outline: str) -> str:
     deltas = model.stream(prompt.description_messages(outline), SENTENCE_TOKENS)
     async with contextlib.aclosing(deltas):
         return "".join([delta async for delta in deltas])
+
+
+def forget_descriptions(root: Path, snapshot: Snapshot) -> None:
+    """Removes those of outlines that no file has any more."""
+    if (records := _records(root)).names():
+        records.keep_only({digest(text).hex() for text in _outlines(Corpus(snapshot)).values()})
 
 
 def _records(root: Path) -> RecordFolder:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from ibid_indexer.cpu import collect_garbage_seldom, return_memory_promptly
-from ibid_indexer.store.pruning import prune
 from ibid_indexer.sync.index import OnProgress
 from ibid_indexer.types import File, Progress
 from ibid_server.anchors.citations import Citations
@@ -23,12 +22,12 @@ from ibid_server.engine.context import selected_passage
 from ibid_server.engine.folder import Folder
 from ibid_server.engine.navigator import Navigator
 from ibid_server.engine.note_check import CheckedNote, check_note
+from ibid_server.engine.purging import prune
 from ibid_server.engine.sharing import Sharing
 from ibid_server.engine.targets import selection_of
 from ibid_server.engine.texts import text_of
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError, UsageError
-from ibid_server.folders import cache_folder
 from ibid_server.limits import DEFAULT_HITS, MOST_CHECKED_CHARS, check_length, checked_text
 from ibid_server.models.chat import ChatModel
 from ibid_server.navigation.completion import with_last_word_finished
@@ -70,7 +69,7 @@ class Engine:
         self._describer = self.workspace.describer
         if on_change:
             threading.Thread(target=self._describer.keep_up, args=[self._to_describe], daemon=True).start()
-            pruning = threading.Timer(SECONDS_BEFORE_PRUNING, prune, [cache_folder()])
+            pruning = threading.Timer(SECONDS_BEFORE_PRUNING, prune)
             pruning.daemon = True
             pruning.start()
 

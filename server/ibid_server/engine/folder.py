@@ -12,6 +12,7 @@ from ibid_indexer.sync.index import Index, OnProgress
 from ibid_indexer.sync.updater import MANY_FILES, BackgroundUpdater
 from ibid_indexer.types import Progress
 from ibid_server.config import Settings
+from ibid_server.engine.purging import forget_source, forget_what_was_written
 from ibid_server.errors import IbidError, Notice
 from ibid_server.folders import cache_folder
 from ibid_server.types import IndexState, Skipped, Status
@@ -39,6 +40,7 @@ class Folder:
     ) -> None:
         """With `on_change`, it is watched."""
         self.index = Index(root, settings.index_config(), cache_folder(), embedder, source)
+        self.index.on_purge = forget_what_was_written
         self.source = source
         """The name of the extra source that this is; empty for a workspace folder."""
         self.background = BackgroundUpdater(self.index, on_change) if on_change else None
@@ -86,9 +88,11 @@ class Folder:
             on_progress(self.index.embedding_progress())
             last.embedding_error = _failure_of(self.index.embed_some)
         self.index.compact_if_needed()
+        self.index.purge_if_due()
 
     def update_wholly(self, on_progress: OnProgress) -> None:
         self.update(on_progress, math.inf)
+        self.index.purge()
         if self.state.embedding_error:
             raise self.state.embedding_error.as_error()
 
@@ -163,6 +167,8 @@ class Folder:
             self.background.stop()
         else:
             self.index.close()
+        if self.source:
+            forget_source(self.index.root)
 
     def _reduce_backlog(self, on_progress: OnProgress, wholly: bool) -> None:
         """A command that searches does only what is quick, unless that is all there is."""

@@ -14,7 +14,7 @@ from ibid_server.answering.writer import Writer
 from ibid_server.engine.context import context_of
 from ibid_server.engine.workspace import Workspace
 from ibid_server.evidence.context import Context
-from ibid_server.evidence.gathering import Shortlist, reworded, shortlist
+from ibid_server.evidence.gathering import Evidence, Shortlist, reworded, shortlist
 from ibid_server.query.followup import read_question
 from ibid_server.types import Answer, Question
 
@@ -51,7 +51,7 @@ async def _answer(workspace: Workspace, question: Question, recorder: Recorder) 
     cited = verifier.citations.passages()
     recorder.answered(answer, cited)
     if question.explains and may_store(context, [*evidence.passages, *cited]):
-        await to_thread(_keep_explanation, workspace, found, draft, answer)
+        await to_thread(_keep_explanation, workspace, evidence, draft, answer)
     return answer
 
 
@@ -66,10 +66,10 @@ def _writer(
     return Writer(settings, question, context, cache, recorder)
 
 
-def _keep_explanation(workspace: Workspace, found: Shortlist, draft: Draft, answer: Answer) -> None:
+def _keep_explanation(workspace: Workspace, evidence: Evidence, draft: Draft, answer: Answer) -> None:
     is_sound = draft.finished and all(claim.verdict != "contradicted" for claim in answer.claims)
-    if found.selection and draft.text and is_sound:
-        Explanations(workspace.index_folder()).put(found.selection.lines, draft.text)
+    if (selection := evidence.found.selection) and draft.text and is_sound:
+        Explanations(workspace.index_folder()).put(selection.lines, draft.text, evidence.passages)
 
 
 def _keep_trace(recorder: Recorder) -> None:

@@ -27,11 +27,11 @@ class Ranking:
 
     def without_saved_answers(self, corpus: Corpus) -> "Ranking":
         """They match their questions best of all, and may no longer be true."""
-        numbers = corpus.snapshot.file_numbers
-        return replace(self, hits=[hit for hit in self.hits if numbers[hit.row] not in corpus.saved_answers])
+        return replace(self, hits=[hit for hit in self.hits if not corpus.answer_rows[hit.row]])
 
 
 def rank(view: View, query: Query, limit: int, mode: SearchMode = "fast") -> Ranking:
+    view = view.within(~view.corpus.conversation_rows) if view.corpus.saved_answers else view
     whole, parts = Search(view, query), [Search(view, part) for part in parts_of(query)]
     hits, faults = best_hits(whole, max(limit, CANDIDATES)), [whole.fault]
     if mode == "thorough":

@@ -71,7 +71,7 @@ def _match(search: Search) -> Scores:
 def _prose_in_force(search: Search, rows: Rows) -> list[int]:
     corpus = search.corpus
     rows = rows[np.isin(corpus.roles[rows], PROSE_ROLES)]
-    is_outdated = np.isin(corpus.snapshot.file_numbers[rows], [*retired(corpus), *corpus.saved_answers])
+    is_outdated = np.isin(corpus.snapshot.file_numbers[rows], [*retired(corpus)]) | corpus.answer_rows[rows]
     return list(rows[~is_outdated].tolist())
 
 

@@ -33,7 +33,7 @@ export class ChatView {
   ) {
     const assets = Uri.joinPath(context.extensionUri, "dist");
     this.models = new ModelChoice(server, context.globalState);
-    this.conversations = new Conversations(context, answerer(server, this.models), (change) =>
+    this.conversations = new Conversations(context, server, answerer(server, this.models), (change) =>
       this.post(change),
     );
     this.registrations = Disposable.from(

@@ -13,7 +13,7 @@ _FUNCTIONS = {
     "asking": ("anchor", "ask", "check", "models", "trace", "warm"),
     "exploring": ("complete", "connections", "related", "search", "starters", "text"),
     "indexing": ("pause", "reindex", "status"),
-    "notes": ("locate", "note"),
+    "notes": ("delete_traces", "locate", "note"),
     "setup": ("setup",),
     "sources": ("add_source", "remove_source", "sources"),
 }

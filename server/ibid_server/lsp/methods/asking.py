@@ -26,6 +26,7 @@ async def ask(
     why: bool = False,
     fresh: bool = False,
     explains: bool = False,
+    conversation: str = "",
     token: Any = None,
 ) -> Answer:
     """A cited answer. With a `token`, `ibid/answerProgress` notifications come before it.
@@ -37,7 +38,7 @@ async def ask(
     Params: `{question: string, history?: {role: "user" | "assistant", content: string}[], selection?: {uri?:
     string, path?: string, startLine: number, endLine: number, text?: string}, mode?: "quick" | "deep",
     generate?: boolean, filters?: string[], model?: string, activeUri?: string, why?: boolean, fresh?:
-    boolean, explains?: boolean, token?: string | number}`
+    boolean, explains?: boolean, conversation?: string, token?: string | number}`
 
     Result: `Answer`
     """
@@ -58,6 +59,7 @@ async def ask(
         model=model or None,
         active_file=path_of(active_uri),
         why=why,
+        conversation=conversation or None,
     )
     return await (await session.searchable_engine()).ask(asked, notify)
 

@@ -3,7 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from ibid_server.engine import attach_source, list_sources
+from ibid_server.engine import attach_source, forget_source, list_sources
 from ibid_server.errors import UsageError
 from ibid_server.lsp.session import Session, path_of
 from ibid_server.sources import detach
@@ -38,14 +38,16 @@ async def add_source(
 
 
 async def remove_source(session: Session, name: str) -> object:
-    """Detaches a source, and leaves its files alone.
+    """Detaches a source and removes its index. Its files are left alone.
 
     Params: `{name: string}`
 
     Result: as for `ibid/sources`.
     """
-    await asyncio.to_thread(detach, name, list(session.roots))
-    return await _reopened(session)
+    removed = await asyncio.to_thread(detach, name, list(session.roots))
+    remaining = await _reopened(session)
+    await asyncio.to_thread(forget_source, Path(removed.location))
+    return remaining
 
 
 async def _reopened(session: Session) -> object:

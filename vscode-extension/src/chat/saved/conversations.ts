@@ -3,7 +3,8 @@
 import { createHash } from "node:crypto";
 import { type ExtensionContext, Uri, window, workspace } from "vscode";
 import { noticeOf } from "../../errors";
-import { buttonsFor, notify, showFailure } from "../../notify";
+import { buttonsFor, notify, retrying, showFailure } from "../../notify";
+import type { Server } from "../../server/server";
 import { type Answerer, Conversation } from "../conversation";
 import type { ToPage } from "../messages";
 import { type Saved, Store, type Unreadable, unsaved } from "./store";
@@ -17,9 +18,11 @@ export class Conversations {
   private conversation?: Conversation;
   private restoring?: Promise<void>;
   private failing = false;
+  private readonly asking = new Map<string, Promise<unknown>>();
 
   constructor(
     private readonly context: ExtensionContext,
+    private readonly server: Server,
     private readonly answerer: Answerer,
     private readonly show: (change: ToPage) => void,
   ) {
@@ -44,7 +47,10 @@ export class Conversations {
 
   async delete(id: string): Promise<void> {
     if (id === this.currentId) await this.open();
+    const saved = await this.store.read(id);
     await this.store.delete(id);
+    const ids = saved && "turns" in saved ? saved.turns.flatMap((turn) => turn.answer?.traceId ?? []) : [];
+    void retrying("The conversation's traces were not deleted.", () => this.deleteTraces(id, ids));
   }
 
   /** Ends the answer under way, so that its text so far is saved. */
@@ -59,6 +65,14 @@ export class Conversations {
       await window.showTextDocument(Uri.file(this.store.file(id)));
   }
 
+  /** They hold the questions and prompts. One from an older ibid is known only by its id. */
+  private async deleteTraces(conversation: string, ids: string[]): Promise<void> {
+    // An answer that was just stopped leaves its trace as it ends.
+    await Promise.allSettled([this.asking.get(conversation)]);
+    await this.server.revive();
+    await this.server.request("ibid/deleteTraces", { conversation, ids });
+  }
+
   private async restore(): Promise<void> {
     const id = this.context.workspaceState.get<string>(CURRENT);
     const found = id ? await this.store.read(id) : undefined;
@@ -69,7 +83,15 @@ export class Conversations {
   private switchTo(saved: Saved): Conversation {
     this.conversation?.stop();
     this.saved = saved;
-    this.conversation = new Conversation(this.answerer, this.show, () => void this.keep(saved), saved.turns);
+    const answerer: Answerer = {
+      ...this.answerer,
+      ask: (params, ...rest) => {
+        const answer = this.answerer.ask({ ...params, conversation: saved.id }, ...rest);
+        this.asking.set(saved.id, answer);
+        return answer;
+      },
+    };
+    this.conversation = new Conversation(answerer, this.show, () => void this.keep(saved), saved.turns);
     this.show({ type: "conversation", turns: saved.turns });
     return this.conversation;
   }

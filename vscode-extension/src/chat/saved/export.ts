@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { homedir } from "node:os";
 import { Uri, window, workspace } from "vscode";
 import { offer, retrying } from "../../notify";
@@ -21,6 +22,14 @@ async function save(turns: Turn[]): Promise<void> {
   });
   if (!file) return;
   const { conversationMarkdown } = await import("../markdown");
-  await workspace.fs.writeFile(file, Buffer.from(conversationMarkdown(turns)));
+  await workspace.fs.writeFile(file, Buffer.from(signed(conversationMarkdown(turns))));
   await window.showTextDocument(file, { preview: false });
+}
+
+/** The hashes tell the index which lines are ibid's, and so no evidence, and which the user has added. */
+function signed(markdown: string): string {
+  const hashes = markdown
+    .split(/\r\n?|\n/)
+    .map((line) => createHash("sha256").update(line.trim()).digest("hex").slice(0, 6));
+  return `<!-- ibid conversation 1 ${[...new Set(hashes)].join(" ")} -->\n\n${markdown}`;
 }

@@ -28,6 +28,7 @@ test.each(readdirSync(RELEASES).filter((name) => existsSync(folderOf(name))))(
 );
 
 test("a workspace's conversations are looked for where the releases keep them", () => {
-  const { store } = new Conversations({ globalStorageUri: "storage" } as never, {} as never, () => undefined);
+  const context = { globalStorageUri: "storage" } as never;
+  const { store } = new Conversations(context, {} as never, {} as never, () => undefined);
   expect(store.file("shop")).toBe(join("storage", "conversations", "245f0def74539309", "shop.json"));
 });
