@@ -1,17 +1,18 @@
 """Places and passages for a terminal: links, line numbers and colours. In a pipe they are plain text."""
 
+import os
 import re
 import socket
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from urllib.parse import quote, urlsplit
 
 import click
 
 from ibid_server.cli.terminal import is_styled, plain
-from ibid_server.types import Citation, Span
+from ibid_server.types import Citation, Reference, Span
 
 # A lexer can take very long over a huge line.
 MOST_HIGHLIGHTED_CHARS = 20_000
@@ -49,6 +50,22 @@ def excerpt(cited: Sequence[Citation]) -> str:
     return "\n".join(
         [heading(replace(first, end_line=cited[-1].end_line), first.symbol, first.retirement), *lines]
     )
+
+
+def line_at(one: Reference) -> str:
+    """As grep prints it."""
+    return f"{click.style(place(one), fg='magenta')}:{plain(one.gist)}"
+
+
+def quickfix_entry(span: Span, line: int, column: int, text: str) -> str:
+    """Its path counts from the current folder, as an editor there needs it."""
+    if span.text_uri:
+        return f"{one_line(span.label)}: {plain(text)}"
+    from urllib.request import url2pathname
+
+    file = Path(url2pathname(span.uri.removeprefix("file:")))
+    path = os.path.relpath(file) if file.drive == Path.cwd().drive else str(file)
+    return f"{one_line(path)}:{line}:{column}: {plain(text)}"
 
 
 def one_line(text: str) -> str:
