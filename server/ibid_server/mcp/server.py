@@ -12,10 +12,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
-from mcp.server.mcpserver import MCPServer
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, ToolAnnotations
+from pydantic import ValidationError
 
 from ibid_server.errors import IbidError
+from ibid_server.markdown import joined
 from ibid_server.mcp.tools import Tools
 
 INSTRUCTIONS = (
@@ -25,10 +28,46 @@ INSTRUCTIONS = (
 )
 
 
+class _StrictServer(MCPServer):
+    """The SDK ignores an unknown argument, so a misspelt filter would seem to have been applied."""
+
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            tool.input_schema["additionalProperties"] = False
+        return tools
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        schemas = {tool.name: tool.input_schema for tool in await self.list_tools()}
+        if name not in schemas:
+            return _failure(f"There is no tool `{name[:50]}`. The tools are {joined(list(schemas))}.")
+        known = list(schemas[name]["properties"])
+        if unknown := [key for key in arguments if key not in known]:
+            return _failure(f"`{name}` has no argument `{unknown[0][:50]}`. It takes {joined(known)}.")
+        try:
+            return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if isinstance(error, UnexpectedToolError) or not isinstance(error.__cause__, ValidationError):
+                raise
+            return _failure(" ".join(f"`{one['loc'][0]}`: {one['msg']}." for one in error.__cause__.errors()))
+
+
 def create_server(tools: Tools) -> MCPServer:
-    server = MCPServer("ibid", instructions=INSTRUCTIONS, version=version("ibid-lsp"), log_level="WARNING")
+    server = _StrictServer(
+        "ibid", instructions=INSTRUCTIONS, version=version("ibid-lsp"), log_level="WARNING"
+    )
     hints = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
-    for tool in (tools.search, tools.ask, tools.check, tools.related):
+    for tool in (
+        tools.search,
+        tools.references,
+        tools.ask,
+        tools.why,
+        tools.check,
+        tools.related,
+        tools.read,
+    ):
         description = " ".join((inspect.getdoc(tool) or "").split())
         server.add_tool(_compact(tool), description=description, annotations=hints)
     return server
@@ -56,8 +95,12 @@ def _compact(tool: Callable[..., Awaitable[Any]]) -> Callable[..., Awaitable[Cal
         try:
             result = await tool(**arguments)
         except IbidError as error:
-            return CallToolResult(content=[TextContent(type="text", text=str(error))], is_error=True)
+            return _failure(str(error))
         text = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
         return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=result)
 
     return call
+
+
+def _failure(message: str) -> CallToolResult:
+    return CallToolResult(content=[TextContent(type="text", text=message)], is_error=True)

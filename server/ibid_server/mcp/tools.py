@@ -1,6 +1,8 @@
 """The tools. Their docstrings and their arguments' descriptions are all that an agent knows of them."""
 
 import asyncio
+import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from ibid_server.engine import Engine
 
 DEFAULT_HITS = 8
+DEFAULT_LINES = 100
 RELATED_LINES = 40
 Limit = Annotated[int, Field(ge=1, le=50, description="The most passages to return.")]
 Filters = Annotated[
@@ -47,9 +50,31 @@ class Tools:
         """Find the passages of this workspace's code, notes, documents and commits that best match a query,
         by words, symbols and meaning. Use it to learn where or how something is done when you do not know
         the exact text to grep for. Returns whole lines with their paths and line numbers, the best
-        first."""
+        first. `notices` names what matched nothing, and counts the matches that are not shown."""
         engine = await self._engine()
         return results.hits(await asyncio.to_thread(engine.search, query, limit, "fast", filters))
+
+    async def references(
+        self,
+        name: Annotated[
+            str,
+            Field(description="A name, matched as a whole word, or a text with spaces or in double quotes."),
+        ],
+        follow: Annotated[
+            bool,
+            Field(
+                description="Add other spellings (`DisableHTTP2`, `disable_http2`), a field's column, and a "
+                "message's translation key with the code that uses it."
+            ),
+        ] = False,
+        limit: Annotated[int, Field(ge=1, description="The most lines to return.")] = DEFAULT_LINES,
+        filters: Filters = (),
+    ) -> results.Lines:
+        """List every line that holds a name or an exact text, as `grep -nw` would, with the `total`. Each
+        has a role, in this order: definition, call, write, use, test, template, config, doc. Case matters.
+        If nothing matches, it gives the nearest real name."""
+        engine = await self._engine()
+        return results.lines(await asyncio.to_thread(engine.references, name, filters, follow, limit))
 
     async def ask(
         self,
@@ -63,19 +88,30 @@ class Tools:
     ) -> results.Reply:
         """Answer a question about this workspace with a small local model. Each claim of the answer has a
         verdict and the ids of the citations behind it; rely only on `supported` ones. It abstains when the
-        workspace holds no answer. The model can take a minute, so prefer `search` if you can read the
-        passages yourself."""
-        steps: list[asyncio.Task[None]] = []
-
-        def report(progress: AnswerProgress) -> None:
-            # Progress also keeps a client from timing the call out.
-            if message := progress.step or (progress.checked and "Writing"):
-                steps.append(asyncio.create_task(context.report_progress(len(steps) + 1, message=message)))
-
+        workspace holds no answer. `sources` has the rest of the evidence. The model can take a minute; with
+        `generate` false you get the deciding lines at once, in far less text than their files."""
         asked = Question(question, mode="deep" if deep else "quick", generate=generate, filters=filters)
-        answer = await (await self._engine()).ask(asked, report)
-        await asyncio.gather(*steps)
-        return results.reply(answer)
+        return await _answer(await self._engine(), asked, context)
+
+    async def why(
+        self,
+        target: Annotated[
+            str,
+            Field(
+                description="Lines, a file, a symbol or a commit: `pay.py:12-20`, `Cart.total`, `9ba124e`."
+            ),
+        ],
+        context: Context,
+        question: Annotated[str, Field(description="What you want to know of it, if not just why.")] = "",
+        generate: Annotated[
+            bool, Field(description="True also has a small local model answer. Slow.")
+        ] = False,
+    ) -> results.Reply:
+        """Find the commits and notes that explain why some code is as it is. It follows the lines back
+        through moves and reformatting, so use it in place of `git blame` and `git log -L`."""
+        engine = await self._engine()
+        asked = await asyncio.to_thread(engine.why_question, target, question)
+        return await _answer(engine, replace(asked, generate=generate), context)
 
     async def check(
         self,
@@ -98,8 +134,9 @@ class Tools:
         ] = None,
         limit: Limit = DEFAULT_HITS,
     ) -> results.Hits:
-        """Find passages elsewhere that are like some lines of a file: similar code, its tests, and notes
-        about it. Use it before a change, to see what else may have to change."""
+        """Find the passages that go with some lines of a file: those that share their names and strings, such
+        as a field's migration, form and tests, and then similar code. Use it before a change, to see what
+        else may have to change."""
         engine, (start, end) = await self._engine(), sorted([startLine, endLine or startLine + RELATED_LINES])
         try:
             lines = Selection(self._root / path, start, end)
@@ -108,6 +145,19 @@ class Tools:
             raise UsageError(
                 f"{path} has no indexed text in lines {start}-{end}. Give a file and lines as `search` does."
             ) from error
+
+    async def read(
+        self,
+        textUri: Annotated[str, Field(description="A passage's `textUri`.")],
+        startLine: Annotated[int, Field(ge=1, description="The first line, counted from 1.")] = 1,
+        endLine: Annotated[
+            int | None, Field(ge=1, description="The last line. Default: all that fit.")
+        ] = None,
+    ) -> results.Excerpt:
+        """Read a text that no file holds: a commit's message and diff, a PDF's or a Word file's text, or a
+        remote source's file. If `endLine` is less than `totalLines`, there is more."""
+        text = await asyncio.to_thread((await self._engine()).text_of, textUri)
+        return results.excerpt(text.text, *sorted([startLine, endLine or sys.maxsize]))
 
     async def _engine(self) -> "Engine":
         engine = await asyncio.shield(self.start())
@@ -122,3 +172,16 @@ class Tools:
         engine = Engine([self._root], on_change=lambda: None)
         engine.status()
         return engine
+
+
+async def _answer(engine: "Engine", question: Question, context: Context) -> results.Reply:
+    steps: list[asyncio.Task[None]] = []
+
+    def report(progress: AnswerProgress) -> None:
+        # Progress also keeps a client from timing the call out.
+        if message := progress.step or (progress.checked and "Writing"):
+            steps.append(asyncio.create_task(context.report_progress(len(steps) + 1, message=message)))
+
+    answer = await engine.ask(question, report)
+    await asyncio.gather(*steps)
+    return results.reply(answer)

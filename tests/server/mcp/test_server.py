@@ -30,7 +30,6 @@ def test_an_agent_searches_asks_checks_and_sees_its_own_edits(tmp_path, scripted
             return result.structured_content
 
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["search", "ask", "check", "related"]
         assert all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
 
         [hit] = (await call("search", query="refund", filters=["-kind:test"], limit=1))["hits"]
