@@ -11,16 +11,16 @@ import {
 } from "vscode";
 import { showSpan, UNREADABLE } from "../chat/show";
 import { offer } from "../notify";
-import type { Hit } from "../protocol";
+import type { Hit, Span } from "../protocol";
 import { rowOf } from "./rows";
 
 export interface Row extends QuickPickItem {
-  hit?: Hit;
+  hit?: Span;
   /** What choosing a row that is no passage does. */
   choose?: () => unknown;
 }
 
-const BESIDE = { iconPath: new ThemeIcon("split-horizontal"), tooltip: "Open to the Side" };
+export const BESIDE = { iconPath: new ThemeIcon("split-horizontal"), tooltip: "Open to the Side" };
 /** Holding an arrow key does not open every file on the way. */
 const PREVIEW_DELAY_MS = 80;
 
@@ -28,20 +28,23 @@ export function passageRow(hit: Hit, query = ""): Row {
   return { ...rowOf(hit, query), hit, buttons: [BESIDE] };
 }
 
-export function pickPassage(): QuickPick<Row> {
+/** While the rows are those of an earlier text, `awaited` gives the coming ones, or none if typing goes on. */
+export function pickPassage(awaited?: () => Promise<Row[]> | undefined): QuickPick<Row> {
   const pick = window.createQuickPick<Row>();
   const preview = new Preview();
-  let chosen: { hit: Hit; beside: boolean } | undefined;
-  const open = (hit: Hit, beside: boolean) => {
-    chosen = { hit, beside };
+  let chosen: { hit: Span; beside: boolean } | undefined;
+  const open = (hit: Span, beside: boolean) => {
+    chosen = { hit, beside: beside && preview.hasNeighbour };
     pick.hide();
   };
   // Without this undeclared property, rows whose labels hold the typed text would pass the better ones.
   Object.assign(pick, { sortByLabel: false });
   pick.onDidChangeActive(([row]) => preview.show(row?.hit));
   pick.onDidTriggerItemButton(({ item }) => item.hit && open(item.hit, true));
-  pick.onDidAccept(() => {
-    const [row] = pick.selectedItems;
+  pick.onDidAccept(async () => {
+    const coming = awaited?.();
+    // Enter may also come before the editor has drawn the rows that it was sent.
+    const [row] = coming ? await coming : [...pick.selectedItems, ...pick.items];
     if (row?.hit) open(row.hit, false);
     else row?.choose?.();
   });
@@ -56,6 +59,8 @@ export function pickPassage(): QuickPick<Row> {
 }
 
 class Preview {
+  /** Whether there is an editor to open another beside. */
+  readonly hasNeighbour = window.tabGroups.activeTabGroup.tabs.length > 0;
   private readonly editor = window.activeTextEditor;
   private readonly selection = this.editor?.selection;
   private readonly visible = this.editor?.visibleRanges[0];
@@ -63,7 +68,7 @@ class Preview {
   private timer?: NodeJS.Timeout;
   private showing?: Promise<unknown>;
 
-  show(hit: Hit | undefined): void {
+  show(hit: Span | undefined): void {
     clearTimeout(this.timer);
     if (!hit) return;
     const open = () => showSpan(hit, { preserveFocus: true, preview: true }).catch(() => undefined);
@@ -82,7 +87,7 @@ class Preview {
   async closeTabs(sparingActive: boolean): Promise<void> {
     if (!this.showing) return;
     const isSpared = (tab: Tab) =>
-      tab.isDirty || this.tabs.has(nameOf(tab)) || (sparingActive && tab.isActive);
+      tab.isDirty || this.tabs.has(nameOf(tab)) || (sparingActive && tab.isActive && tab.group.isActive);
     await window.tabGroups.close(
       openTabs().filter((tab) => !isSpared(tab)),
       true,

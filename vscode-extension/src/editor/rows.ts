@@ -1,24 +1,46 @@
 /** How a passage reads in a list. */
 
 import { kindOf, origin, placeLabel, shortName } from "../chat/place";
-import type { Hit } from "../protocol";
+import type { Hit, Reference, Span } from "../protocol";
 import { literal } from "../words";
 
 const MOST_CHARACTERS = 200;
+const MOST_BEFORE = 60;
 
 export function rowOf(hit: Hit, query: string): { label: string; description: string; detail: string } {
-  const folder = kindOf(hit) === "commit" ? "" : hit.path.slice(0, Math.max(hit.path.lastIndexOf("/"), 0));
   return {
     label: `$(${iconOf(hit)}) ${literal(hit.symbol ?? shortName(hit))}`,
-    description: literal([placeLabel(hit), folder, origin(hit)].filter(Boolean).join(" · ")),
+    description: literal(whereIs(hit)),
     detail: literal(bestLine(hit.text, query).slice(0, MOST_CHARACTERS)),
   };
+}
+
+/** Of a long line, the part around the match. */
+export function lineRowOf(line: Reference): { label: string; description: string } {
+  const start = line.column > MOST_BEFORE ? line.column - MOST_BEFORE / 2 : 0;
+  const shown = Array.from(line.text).slice(start, start + MOST_CHARACTERS);
+  return {
+    label: literal((start ? "…" : "") + shown.join("")),
+    description: literal(whereIs(line)),
+  };
+}
+
+/** The one name or quoted text that a query consists of, apart from its filters. */
+export function soleSubject(query: string): string | undefined {
+  return /^(?:-?[a-z]+:[^\s:]+ +)*("[^"]+"|(?!@|-?[a-z]+:[^:])\S+)(?: +-?[a-z]+:[^\s:]+)*$/.exec(
+    query.trim(),
+  )?.[1];
 }
 
 /** A long function is many passages, and one row for it is enough. */
 export function bestOfEachSymbol(hits: Hit[]): Hit[] {
   const first = ({ uri, symbol }: Hit) => hits.find((hit) => hit.uri === uri && hit.symbol === symbol);
   return hits.filter((hit) => !hit.symbol || hit === first(hit));
+}
+
+function whereIs(span: Span): string {
+  const folder = kindOf(span) === "commit" ? "" : span.path.slice(0, Math.max(span.path.lastIndexOf("/"), 0));
+  return [placeLabel(span), folder, origin(span)].filter(Boolean).join(" · ");
 }
 
 function iconOf(hit: Hit): string {

@@ -1,17 +1,17 @@
-/** Search as you type, and the passages related to some lines. */
+/** Search as you type. */
 
 import { setTimeout } from "node:timers/promises";
 import { type QuickPick, window } from "vscode";
-import type { Attachment } from "../chat/messages";
 import type { ChatView } from "../chat/view";
 import { curesFor } from "../cures";
 import { noticeOf } from "../errors";
-import { apply, offer } from "../notify";
-import type { Completion, Found } from "../protocol";
+import { apply } from "../notify";
+import type { Completion, Found, References } from "../protocol";
 import type { Server } from "../server/server";
-import { literal, noticeRow } from "../words";
+import { count, literal, noticeRow, plain } from "../words";
 import { passageRow, pickPassage, type Row } from "./passages";
-import { bestOfEachSymbol, unfinishedWord } from "./rows";
+import { showReferences } from "./references";
+import { bestOfEachSymbol, soleSubject, unfinishedWord } from "./rows";
 
 const LIMIT = 30;
 const TYPING_PAUSE_MS = 60;
@@ -21,6 +21,11 @@ const ICONS: Record<string, string> = {
   symbol: "symbol-method",
   filter: "filter",
 };
+
+interface Listing {
+  rows: Row[];
+  title?: string;
+}
 
 export class Search {
   private lastQuery = "";
@@ -32,13 +37,14 @@ export class Search {
 
   /** `start` is the beginning of a query, for the user to go on typing. */
   show(start?: string): void {
-    const pick = pickPassage();
     let latest = new AbortController();
+    let filling: Promise<Row[]> | undefined;
+    const pick = pickPassage((): Promise<Row[]> | undefined => (pick.busy ? filling : undefined));
     const update = (query: string) => {
       latest.abort();
       latest = new AbortController();
       this.lastQuery = query;
-      void this.fill(pick, query, latest.signal);
+      filling = this.fill(pick, query, latest.signal);
     };
     pick.placeholder = "Search code, notes and history by name or meaning. Narrow with @file, lang: or kind:";
     pick.value = start ? "" : (selectedWords() ?? this.lastQuery);
@@ -50,25 +56,53 @@ export class Search {
     update(pick.value);
   }
 
-  private async fill(pick: QuickPick<Row>, query: string, signal: AbortSignal): Promise<void> {
+  private async fill(pick: QuickPick<Row>, query: string, signal: AbortSignal): Promise<Row[]> {
     pick.busy = true;
-    const rows = await this.rows(pick, query, signal).catch((error: unknown) => failureRows(pick, error));
-    if (signal.aborted) return;
+    const { rows, title } = await this.listing(pick, query, signal).catch((error: unknown): Listing => ({
+      rows: failureRows(pick, error),
+    }));
+    if (signal.aborted) return [];
     pick.items = rows.map((row) => ({ ...row, alwaysShow: true }));
+    pick.title = title;
     pick.busy = false;
+    return rows;
   }
 
-  private async rows(pick: QuickPick<Row>, query: string, signal: AbortSignal): Promise<Row[]> {
+  private async listing(pick: QuickPick<Row>, query: string, signal: AbortSignal): Promise<Listing> {
     await setTimeout(TYPING_PAUSE_MS, undefined, { signal });
-    if (!query.trim()) return [];
+    if (!query.trim()) return { rows: [] };
     const completions = await this.completions(pick, query, signal);
-    if (completions.length) return completions;
-    const params = { query, limit: LIMIT, mode: "fast", typing: true };
-    const found = await this.server.request<Found>("ibid/search", params, signal);
-    return [
+    if (completions.length) return { rows: completions };
+    const params = { query, limit: LIMIT, mode: "fast", typing: true, narrow: true };
+    const [found, listAll] = await Promise.all([
+      this.server.request<Found>("ibid/search", params, signal),
+      this.referencesRow(pick, query, signal),
+    ]);
+    const rows = [
       ...bestOfEachSymbol(found.hits).map((hit) => passageRow(hit, query)),
       this.askRow(pick, query, found),
     ];
+    // Second, so that it is in sight and Enter still opens the best passage. It has the count of the matches.
+    if (listAll) return { rows: [...rows.slice(0, 1), listAll, ...rows.slice(1)] };
+    return { rows, title: plain(found.misses?.[0] ?? "") };
+  }
+
+  private async referencesRow(
+    pick: QuickPick<Row>,
+    name: string,
+    signal: AbortSignal,
+  ): Promise<Row | undefined> {
+    const subject = soleSubject(name);
+    if (!subject) return undefined;
+    const { total } = await this.server
+      .request<References>("ibid/references", { name, limit: 1 }, signal)
+      .catch(() => ({ total: 0 })); // The search reports what is wrong.
+    const choose = () => {
+      pick.hide();
+      void showReferences(this.server, name);
+    };
+    const label = `$(references) List ${total > 1 ? "all" : "the"} ${count(total, "line")} with ${literal(subject)}`;
+    return total ? { label, choose } : undefined;
   }
 
   private askRow(pick: QuickPick<Row>, query: string, { hits, complete }: Found): Row {
@@ -96,26 +130,6 @@ export class Search {
       choose: () => (pick.value = query.slice(0, -word.length) + text + (text.endsWith(":") ? "" : " ")),
     }));
   }
-}
-
-export async function showRelated(
-  server: Server,
-  { uri, startLine, endLine, text }: Attachment,
-): Promise<void> {
-  await server.revive();
-  const { hits } = await server.request<Found>("ibid/related", {
-    uri,
-    startLine,
-    endLine,
-    limit: LIMIT,
-  });
-  if (!hits.length) return void offer("Nothing else in the workspace is like these lines.");
-  const pick = pickPassage();
-  pick.placeholder =
-    startLine === endLine ? `Related to line ${startLine}` : `Related to lines ${startLine}–${endLine}`;
-  pick.matchOnDescription = pick.matchOnDetail = true;
-  pick.items = bestOfEachSymbol(hits).map((hit) => passageRow(hit, text));
-  pick.show();
 }
 
 /** A mistyped filter is cured by typing, so it has nothing to choose. */
