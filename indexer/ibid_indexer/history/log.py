@@ -135,6 +135,14 @@ class Log:
         how = ["--pickaxe-regex", f"-S{_as_whole_words(text)}"] if paths else [f"-S{text}"]
         return self._log(*how, commit, "--", *where)
 
+    def edits_of(self, text: str, span: str, most: int = -1) -> list[Entry]:
+        """Those that changed a line with a text."""
+        where = filter(None, [self._prefix])
+        return self._log(f"--max-count={most}", f"-G{_as_whole_words(text)}", span, "--", *where)
+
+    def holds(self, path: str) -> bool:
+        return self._objects.git("cat-file", "-e", f"{self.head}:{self._prefix}{path}") is not None
+
     def origin(self, text: str, path: str = "") -> Entry | None:
         """The commit that brought a text, back through its moves. With a `path`, into that file."""
         if path:

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from ibid_server.cli.paths import filter_from_root
 from ibid_server.query.filters import KEYS, KINDS, parse_filter, quoted
 
 _NEGATED = re.compile(rf"-(?:{'|'.join(KEYS)}):.*", re.DOTALL)
@@ -24,6 +25,11 @@ def filter_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def collect(**given: Any) -> None:
+        for name in ("path", "not_path"):
+            paths = (
+                [filter_from_root(one, given["root"]) for one in value.split(",")] for value in given[name]
+            )
+            given[name] = list(map(",".join, paths))
         filters = [
             f"{sign}{key}:{','.join(quoted(one.strip()) for one in value.split(','))}"
             for key in KEYS
@@ -46,5 +52,5 @@ def _option(flag: str, key: str, help_text: str) -> Callable[[Any], Any]:
 
     if key == "path":
         return click.option(flag, multiple=True, type=click.Path(readable=False), help=help_text)
-    metavar = "WHEN" if key == "since" else key.upper()
+    metavar = "WHEN" if key in ("since", "until") else key.upper()
     return click.option(flag, multiple=True, metavar=metavar, help=help_text, shell_complete=complete)

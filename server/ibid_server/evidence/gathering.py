@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from ibid_indexer.terms import terms
 from ibid_server.corpus.passage import Passage
 from ibid_server.corpus.statements import Statement, statements_in
 from ibid_server.errors import Notice
@@ -13,6 +14,7 @@ from ibid_server.evidence.embedded import with_embedded
 from ibid_server.evidence.exact.facts import MOST_ITEMS, Fact
 from ibid_server.evidence.exact.questions import exact_answer
 from ibid_server.evidence.packing import fitted, pack, size, trimmed
+from ibid_server.evidence.places import Place, is_only_of_places, passages_of, places_of, with_places
 from ibid_server.evidence.pool import LONGEST_STATEMENT_CHARS, Pool
 from ibid_server.evidence.reasons import reasons_for
 from ibid_server.evidence.sections import with_named_sections
@@ -24,6 +26,7 @@ from ibid_server.evidence.weighing import (
     with_subject,
     with_values,
 )
+from ibid_server.markdown import escaped
 from ibid_server.query.followup import joined
 from ibid_server.query.intent import Intent
 from ibid_server.query.parsing import Query, parse_query
@@ -55,8 +58,12 @@ class Shortlist:
     facts: Sequence[Fact] = ()
     """The whole answer, if the index can give it."""
     selection: Passage | None = None
+    named: Sequence[Passage] = ()
+    """The lines that the question points at, each with a few around it."""
+    lines_meant: Sequence[Passage] = ()
+    """The first of those alone, if it is short, since a model sees no line numbers."""
     reasons: Sequence[Passage] = ()
-    """The commits and notes behind the selection, the weightiest first."""
+    """The commits and notes behind the selection or the subject, the weightiest first."""
     abstention: str | None = None
     is_vague: bool = False
     """The question names nothing in the code, and the code that matches best has few of its words."""
@@ -79,14 +86,40 @@ class Evidence:
 
 
 def shortlist(view: View, query: Query, context: Context) -> Shortlist:
+    if context.facts:
+        notices = (*view.notices, *context.notices)
+        return Shortlist(
+            view=view, query=query, hits=(), likelihoods={}, facts=context.facts, notices=notices
+        )
+    places, notices_of_places = places_of(view, query)
+    context = replace(context, notices=(*context.notices, *notices_of_places))
     if context.selection:
-        return _around_selection(view, query, context, context.selection)
+        found = _around_selection(view, query, context, context.selection)
+        pieces = (piece for one in passages_of(places) for piece in _outside(one, [found.selection or one]))
+        return replace(found, named=list(pieces))
+    found = _around_places(view, query, context, places) if places else _searched(view, query, context)
+    if (
+        notices_of_places
+        and not places
+        and "\n" not in query.text
+        and is_only_of_places(query)
+        and not query.material
+    ):
+        said = " ".join(notice.text for notice in notices_of_places)
+        return replace(found, abstention=escaped(said), facts=(), notices=view.notices)
+    if context.subject and context.blame:
+        reasons = reasons_for(view, query, context.subject, context.blame)
+        return replace(found, reasons=reasons, abstention=None, facts=()) if reasons else found
+    return found
+
+
+def _searched(view: View, query: Query, context: Context) -> Shortlist:
     if found := _in_active_file(view, query, context):
         return found
     found = _weighed(view, query, context, _rank(view, query), may_abstain=True)
-    if found.abstention and query.background and content_terms(query.text):
+    if found.abstention and query.background and content_terms(query.text) and not query.material:
         # What looked like a follow-up may be a new question, after one that had no answer.
-        alone = shortlist(view, parse_query(query.text, query.filters), context)
+        alone = _searched(view, parse_query(query.text, query.filters), context)
         return found if alone.abstention else alone
     return found
 
@@ -107,13 +140,16 @@ def reworded(found: Shortlist, words: str, context: Context) -> Shortlist:
 def gather(found: Shortlist, budget: int) -> Evidence:
     """The selection, which is what the user asks about, comes first and is cut only when it is huge."""
     corpus, query = found.view.corpus, found.query
-    given = [found.selection] if found.selection else _overlong(found)
+    given = [*filter(None, [found.selection]), *found.named] or _overlong(found)
+    if found.reasons and not found.selection:
+        given += fitted(found.reasons, corpus.weights(query.terms), budget // 2)
     if found.abstention:
         passages = [Passage.of_row(corpus, hit.row) for hit in found.hits[:NEAREST_PASSAGES]]
     elif found.selection and found.reasons:
         selection = _within(found.selection, query, int(budget * SELECTION_SHARE_BESIDE_REASONS))
         reasons = (reason for reason in found.reasons if not reason.overlaps(selection))
         passages = [selection, *fitted(reasons, corpus.weights(query.terms), budget - len(selection.text))]
+        passages[1:1] = found.named
     else:
         room = budget - size(given)
         chosen = pack(corpus, found.likelihoods, room) if room > budget / 4 else []
@@ -132,6 +168,17 @@ def _around_selection(view: View, query: Query, context: Context, whole: Passage
     cut = Notice(f"The selection is long, so only some of it was read, from line {selection.start_line}.")
     notices = [cut] * (is_long and not reasons) + [NO_REASON] * (context.blame is not None and not reasons)
     return replace(found, selection=selection, reasons=reasons, notices=(*found.notices, *notices))
+
+
+def _around_places(view: View, query: Query, context: Context, places: Sequence[Place]) -> Shortlist:
+    """The paths have done their work, and their words would only draw other files of those folders."""
+    first, spent = places[0].passage(), {term for frame in query.frames for term in terms(frame.path)}
+    rest = {term: weight for term, weight in query.terms.items() if term not in spent}
+    query = joined(
+        replace(query, terms=rest), parse_query(first.text[:SELECTION_QUERY_CHARS]), SELECTION_WEIGHT
+    )
+    found = _weighed(view, query, context, _rank(view, query), places=places)
+    return replace(found, named=passages_of(places), lines_meant=[first] * (len(first.lines) == 1))
 
 
 def _in_active_file(view: View, query: Query, context: Context) -> Shortlist | None:
@@ -153,7 +200,12 @@ def _rank(view: View, query: Query) -> Ranking:
 
 
 def _weighed(
-    view: View, query: Query, context: Context, ranking: Ranking, may_abstain: bool = False
+    view: View,
+    query: Query,
+    context: Context,
+    ranking: Ranking,
+    may_abstain: bool = False,
+    places: Sequence[Place] = (),
 ) -> Shortlist:
     pool, exact = Pool(view, query, ranking.hits), exact_answer(view, query) if may_abstain else None
     code, hops = weigh_code(pool), DEEP_HOPS if context.is_deep else int(Intent.FLOW in query.intent)
@@ -161,6 +213,7 @@ def _weighed(
         pool, with_values(pool, with_calls(pool, with_subject(pool, code), hops)), ranking.hits
     )
     likelihoods = with_embedded(pool, with_named_sections(pool, likelihoods))
+    likelihoods = with_places(pool, likelihoods, places) if places else likelihoods
     # Of lines that match about as well, those in front of the user are the likelier.
     favoured = (one for one in likelihoods if one.file.number == context.active_file)
     likelihoods |= {one: likelihoods[one] * ACTIVE_FILE_FACTOR for one in favoured}
@@ -174,7 +227,7 @@ def _weighed(
         facts=facts,
         is_vague=may_abstain and not facts and is_vague(pool, code, likelihoods),
         abstention=reason_to_abstain(pool, code, ranking.hits) if may_abstain and not facts else None,
-        notices=(*view.notices, *context.notices, *ranking.notices),
+        notices=(*view.notices, *query.notices, *context.notices, *ranking.notices),
     )
 
 
@@ -192,16 +245,17 @@ def _overlong(found: Shortlist) -> list[Passage]:
 
 def _outside(passage: Passage, given: Sequence[Passage]) -> list[Passage]:
     """What is left of a passage without some lines."""
-    if not given or not passage.overlaps(given[0]):
+    if not (given := [one for one in given if passage.overlaps(one)]):
         return [passage]
     cuts = (
         (0, given[0].start_line - passage.start_line),
         (given[0].end_line - passage.start_line + 1, len(passage.lines)),
     )
     return [
-        passage.part(start, stop)
+        piece
         for start, stop in cuts
         if start < stop and "".join(passage.lines[start:stop]).strip()
+        for piece in _outside(passage.part(start, stop), given[1:])
     ]
 
 

@@ -1,5 +1,6 @@
 """How filters are written, and how they are told from the other words of a query."""
 
+import calendar
 import difflib
 import re
 import unicodedata
@@ -16,6 +17,8 @@ KEYS = {
     "source": "an extra source, or workspace",
     "tag": "a note's tag",
     "since": "a date or an age, such as 2025-03-01 or 2w",
+    "until": "the last date, or the least age",
+    "author": "a commit's author",
 }
 KINDS = ("code", "test", "note", "document", "commit")
 MOST_LISTED = 20
@@ -39,13 +42,14 @@ class Filter:
     """The word that it comes from, which may hold other values too."""
 
 
-def split_filters(text: str) -> tuple[str, tuple[str, ...]]:
+def split_filters(text: str, unless: Collection[str] = ()) -> tuple[str, tuple[str, ...]]:
     """A query without the filters that are written in it, and those filters."""
     from ibid_server.query.words import own_words  # Late, because `ibid --help` loads this module.
 
     kept, found, start = [], [], 0
     for opening in _OPENING.finditer(own_words(text)) if _OPENING.search(text) else ():
-        if opening.start() >= start and (rest := _VALUE.match(text, opening.end())):
+        rest = _VALUE.match(text, opening.end())
+        if opening.start() >= start and rest and opening[0] + rest["value"] not in unless:
             kept.append(text[start : opening.start()].rstrip(" "))
             found.append(opening[0] + rest["value"])
             start = rest.start("stop")
@@ -84,11 +88,21 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
+def is_name_of(written: str, author: str) -> bool:
+    """Whether some words are among those of an author's name, with its accents or without."""
+
+    def parts(name: str) -> set[str]:
+        letters = unicodedata.normalize("NFKD", folded(name))
+        return set(re.findall(r"[\w@]+", "".join(one for one in letters if not unicodedata.combining(one))))
+
+    return bool(parts(written)) and parts(written) <= parts(author)
+
+
 def unknown_value(key: str, value: str, known: Collection[str]) -> str:
     """`known` has the commonest first."""
     problem = f"`{key}:{value[:80]}` matches nothing here."
     if not known:
-        return f"{problem} No file has a {key}."
+        return f"{problem} No file has {'an' if key == 'author' else 'a'} {key}."
     guess = "".join(f" Did you mean `{close}`?" for close in difflib.get_close_matches(value, known, 1, 0.7))
     more = f" and {len(known) - MOST_LISTED:,} more" if len(known) > MOST_LISTED else ""
     return f"{problem}{guess} The known values are {', '.join(list(known)[:MOST_LISTED])}{more}."
@@ -98,8 +112,8 @@ def _normal(key: str, value: str) -> str:
     value = folded(value)
     if key == "kind":
         return _kind(value)
-    if key == "since":
-        return _day(value).isoformat()
+    if key in ("since", "until"):
+        return day_of(value, last=key == "until").isoformat()
     if key == "tag":
         return value.removeprefix("#").replace(" ", "-")
     return value.replace("\\", "/") if key == "path" else value
@@ -111,16 +125,19 @@ def _kind(value: str) -> str:
     return kind
 
 
-def _day(value: str) -> date:
+def day_of(value: str, last: bool = False) -> date:
+    """Of a month or a year, the first day or the `last`."""
     if age := _AGE.fullmatch(value):
         days = min(round(int(age[1]) * _DAYS[age[2][0]]), date.today().toordinal() - 1)
         return date.today() - timedelta(days)
     if value in _DAYS_AGO:
         return date.today() - timedelta(_DAYS_AGO[value])
     try:
-        return date(*[*map(int, re.split("[-/]", value) if value[:4].isdecimal() else []), 1, 1][:3])
+        year, *rest = map(int, re.split("[-/]", value) if value[:4].isdecimal() else [])
+        month = rest[0] if rest else 12 if last else 1
+        return date(year, month, rest[1] if rest[1:] else calendar.monthrange(year, month)[1] if last else 1)
     except (ValueError, TypeError, OverflowError):
         raise UsageError(
-            f"`since:{value[:80]}` is not a date. Write 2025-03-01, 2025-03, 2025, today, yesterday, "
-            "or an age such as 3d, 2w, 6m or 1y."
+            f"`{'until' if last else 'since'}:{value[:80]}` is not a date. "
+            "Write 2025-03-01, 2025-03, 2025, today, yesterday, or an age such as 3d, 2w, 6m or 1y."
         ) from None

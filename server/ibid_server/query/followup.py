@@ -1,17 +1,21 @@
 """Makes a question stand alone: a follow-up, or one part of several. No model is involved."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ibid_server.errors import UsageError
+from ibid_server.errors import Notice, UsageError
 from ibid_server.query.filters import parse_filters, split_filters
+from ibid_server.query.frames import frames_in, is_diff
 from ibid_server.query.intent import Intent
+from ibid_server.query.material import around, focus_of, lines_of
 from ibid_server.query.parsing import Query, parse_query
 from ibid_server.query.words import content_terms
 from ibid_server.types import Question
 
-EARLIER_WEIGHT = 0.7
+EARLIER_WEIGHT = MATERIAL_WEIGHT = 0.7
+READ_CHARS, SHOWN_CHARS = 8000, 1200
+"""Of a question's material: what is read for frames, and what is searched for and shown to a model."""
 MOST_EARLIER_QUESTIONS = 3
 EARLIER_CHARS = 2000
 _POINTS_BACK = re.compile(
@@ -40,15 +44,38 @@ _FEW_TERMS = 2
 _SUBJECT_TERMS = 3
 
 
-def read_question(question: Question) -> Query:
-    text, written = split_filters(question.text)
+def read_question(question: Question, fault_of: Callable[[str], str] = lambda _: "") -> Query:
+    """`fault_of` says why a word that looks like a filter is none, as `kind:snapshot` in a log is none."""
+    faults = {word: fault_of(word) for word in split_filters(question.text)[1]}
+    text, written = split_filters(question.text, [word for word in faults if faults[word]])
     if not text.strip():
         raise UsageError("The question holds only filters. Add what you want to know.")
     if question.why and not question.selection:
         raise UsageError("`why` needs a selection. Select the lines that you wonder about.")
     query = standalone(text, [turn.content for turn in question.history if turn.role == "user"])
-    intent = query.intent | Intent.HISTORY if question.why else query.intent
-    return replace(query, intent=intent, filters=tuple(parse_filters([*question.filters, *written])))
+    query = replace(
+        query,
+        intent=query.intent | Intent.HISTORY if question.why else query.intent,
+        filters=tuple(parse_filters([*question.filters, *written])),
+        notices=tuple(Notice(f"{fault} It was read as text.") for fault in faults.values() if fault),
+    )
+    return _with_material(query, question.material) if question.material.strip() else query
+
+
+def _with_material(query: Query, material: str) -> Query:
+    lines = lines_of(material.strip())
+    is_change = is_diff(whole := "\n".join(lines))
+    focus = 0 if is_change else focus_of(lines, query.terms)
+    read, shown = (around(lines, range(focus, focus + 1), most) for most in (READ_CHARS, SHOWN_CHARS))
+    frames = frames_in(whole if is_change else "\n".join(lines[read.start : read.stop]))
+    excerpt = "\n".join(lines[shown.start : shown.stop])
+    cut = Notice(f"The input is long, so only its lines {read.start + 1:,} to {read.stop:,} were read.")
+    return replace(
+        joined(query, parse_query(excerpt), MATERIAL_WEIGHT),
+        material=excerpt,
+        frames=(*query.frames, *frames),
+        notices=(*query.notices, *[cut] * (len(read) < len(lines) and not is_change)),
+    )
 
 
 def standalone(question: str, earlier: Sequence[str]) -> Query:

@@ -55,7 +55,8 @@ _WORDINGS = {
     Intent.THIS_FILE: r"\b(this|the (current|open|active)) (file|module|script|page|note|document)\b",
     Intent.RECENT_CHANGES: _NEWS,
     Intent.REASON: (
-        r"\b(why|how come|rationale|motivat(ion|ed)|justif(ies|ication)|trade-?offs?|(what|who) (led|made) us"
+        r"\b(why|warum|wieso|weshalb|pourquoi|how come|rationale"
+        r"|motivat(ion|ed)|justif(ies|ication)|trade-?offs?|(what|who) (led|made) us"
         r"|(we|i|was|were|who) decided|(the|which|what|any) decisions?|reasons? (for|behind|to|that|we)"
         r"|reasoning (for|behind)|(the|our|my) reasoning"
         r"|did (we|i) (choose|pick|decide|reject|consider|drop|switch))\b"
@@ -75,7 +76,7 @@ _WORDINGS = {
         r"|^\W*trace\b|\bhow\b.+\b(reach(es)?|ends? up|travels?|propagate[sd]?|dispatched|routed|processed)\b"
     ),
     Intent.VALUE: (
-        r"\b(defaults?|limit|max(imum)?|min(imum)?|value|timeout"
+        r"\b(defaults?|limit|max(imum)?|min(imum)?|value|timeout|standardwert|wie viele|défaut|combien"
         r"|how (many|long|much|big|large|often|old|deep))\b"
     ),
     Intent.LIST: (

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from ibid_indexer.terms import terms, word_terms, words
+from ibid_server.errors import Notice
 from ibid_server.query.filters import Filter
+from ibid_server.query.frames import Frame, frames_in
 from ibid_server.query.intent import Intent, intent_of
 from ibid_server.query.periods import Period, period_in
 from ibid_server.query.words import (
@@ -23,9 +25,6 @@ _SEPARATOR = re.compile(r"\.|::|->|#")
 _BACKTICKED = re.compile(r"`+([^`]+)`+")
 _QUOTED = re.compile(r"\"([^\"\n]{3,})\"|“([^”\n]{3,})”|(?<!\w)'([^'\n]{3,})'(?!\w)")
 _PATH = re.compile(r"(?<![\w./\\@-])[\w./\\@-]{0,300}[\w-]\.[A-Za-z]\w{0,5}\b")
-_FRAME = re.compile(
-    r'File "([^"\n]+)", line (\d+)|(?<![\w./\\@-])([\w./\\@-]+\.[A-Za-z]\w{0,5})(?::line |[:(])(\d+)'
-)
 _AT = re.compile(r"(?<!\S)@")
 _MENTIONED = re.compile(r'"([^"\n]+)"|([^\s"(]+?)(?:\(\))?(?:[\'\u2019]s)?[?.,;:!]*(?!\S)')
 _KINDS = (
@@ -69,12 +68,16 @@ class Query:
     """Its English name in lower case, if it is known to be another."""
     phrases: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
-    frames: tuple[tuple[str, int], ...] = ()
-    """The path and line of each frame of a stack trace, innermost first."""
+    frames: tuple[Frame, ...] = ()
+    """The lines that it names. Those of a stack trace have the innermost first."""
     mentions: tuple[str, ...] = ()
     """What follows each `@`."""
     background: str = ""
     """Earlier questions, or the selected code. They give the subject, and `text` alone says what is asked."""
+    material: str = ""
+    """The part that matters of the log or the diff that came with it."""
+    notices: tuple[Notice, ...] = ()
+    """How it was read, where the asker may have meant otherwise."""
 
     @property
     def whole(self) -> str:
@@ -103,7 +106,7 @@ def parse_query(text: str, filters: Sequence[Filter] = ()) -> Query:
         period=period_in(own_words(text[:1000]), date.today()),
         phrases=tuple(dict.fromkeys("".join(groups) for groups in _QUOTED.findall(text))),
         paths=tuple(dict.fromkeys(path.replace("\\", "/") for path in _PATH.findall(text))),
-        frames=_frames(text),
+        frames=frames_in(text),
         mentions=_mentions(text),
     )
 
@@ -125,12 +128,6 @@ def _names(text: str) -> tuple[Name, ...]:
             if word not in names or (certainty, bool(qualifier)) > (names[word].certainty, False):
                 names[word] = Name(word, certainty, qualifier)
     return tuple(names.values())
-
-
-def _frames(text: str) -> tuple[tuple[str, int], ...]:
-    found = [((a or c).replace("\\", "/"), int((b or d)[:9])) for a, b, c, d in _FRAME.findall(text)]
-    innermost_last = 'File "' in text
-    return tuple(dict.fromkeys(reversed(found) if innermost_last else found))
 
 
 def _mentions(text: str) -> tuple[str, ...]:

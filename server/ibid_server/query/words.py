@@ -17,6 +17,20 @@ STOP_WORDS = frozenset(
     tell show
     """.split()  # noqa: SIM905
 )
+# How a language asks about code, beyond its published stop words. None of these is an English word.
+_ASKING_WORDS = {
+    "german": """warum wieso weshalb wofür wozu womit wodurch woher wohin wann wer wem wen welche welcher
+        welches macht tut gibt gibt's passiert geschieht funktioniert funktionieren arbeitet bedeutet heißt
+        lautet dient steht stehen liegt liegen befindet finde findet erkläre erklär erklären zeige zeig
+        beschreibe bitte genau eigentlich definiert festgelegt implementiert verwendet benutzt genutzt
+        behandelt ruft rufen aufgerufen zurück zurückgegeben liefert gesetzt setze funktion methode klasse
+        datei wert standardwert standardmäßig viele lange groß hoch wurde wurden darf sollen""",
+    "french": """pourquoi quoi qui quel quelle quels quelles combien où lorsque sert servent fonctionne
+        fonctionnent marche signifie veut passe trouve trouvent explique expliquer expliquez montre décris
+        défini définie définis définies implémenté implémentée utilise utilisé utilisée utilisés utiliser
+        appelle appelé appelée renvoie retourne gère géré gérée gérés gérées fonction méthode classe fichier
+        défaut vaut peut puis faut existe""",
+}
 _CODE_SHAPED = re.compile(r"_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
 _ENCLOSED = (
     r"(?s:```.*?(?:```|\Z))|`[^`\n]+`",
@@ -39,18 +53,23 @@ def content_terms(text: str) -> list[str]:
 def foreign_language(text: str) -> str:
     """The language whose grammar words a text has most of, if that is not English."""
     found = {word.lower() for word in words(own_words(text[:1000]))}
-    if 3 * (english := len(found & STOP_WORDS)) >= len(found):
+    english = len(found & STOP_WORDS - {"was", "a", "t", "s", "in", "an", "on"})
+    if 3 * english >= len(found):
         return ""
-    best = max(
-        stop_words.AVAILABLE_LANGUAGES,
-        key=lambda name: len(found & grammar_words(name)) * (name != "english"),
-    )
-    return best if len(found & grammar_words(best)) > max(english, 1, len(found) // 4) else ""
+    counts = {
+        name: len(found & grammar_words(name)) + len(found.intersection(_ASKING_WORDS.get(name, "").split()))
+        for name in stop_words.AVAILABLE_LANGUAGES
+        if name != "english"
+    }
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] > max(english, 1, len(found) // 4) else ""
 
 
 @cache
 def grammar_words(language: str) -> frozenset[str]:
-    return frozenset(stop_words.get_stop_words(language) if language else ())
+    return frozenset(
+        [*stop_words.get_stop_words(language), *_ASKING_WORDS.get(language, "").split()] if language else ()
+    )
 
 
 def is_code_shaped(word: str) -> bool:

@@ -1,6 +1,5 @@
 """`ibid ask` and `ibid why`."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,13 +9,14 @@ from ibid_server.cli.answer_display import show_answer
 from ibid_server.cli.conversation import converse
 from ibid_server.cli.filter_options import FilteredCommand, filter_options
 from ibid_server.cli.open_engine import current_engine
+from ibid_server.cli.paths import text_from_root
+from ibid_server.cli.piped import Pipe
 from ibid_server.cli.terminal import common_options, complain, has_terminal, write_file
 from ibid_server.errors import IbidError, UsageError
 from ibid_server.limits import checked_text
 from ibid_server.types import Question
 
-# Far more than any question may have, so that an endless pipe ends in a refusal.
-MOST_PIPED_BYTES = 32_000_000
+SECONDS_FOR_A_QUESTION = 30
 
 
 @click.command(cls=FilteredCommand)
@@ -43,7 +43,8 @@ def ask(
 ) -> None:
     """Answer QUESTION, citing files and lines.
 
-    Without one, hold a conversation, or in a pipe read the question from standard input.
+    A log or a diff that is piped in, of up to 2 MB, is what it is about; `-` before it waits for a slow pipe.
+    Without a question, hold a conversation, or read the question from the pipe.
     """
     template = Question(
         "", mode="deep" if deep else "quick", generate=not no_generate, fresh=fresh, filters=filters
@@ -53,21 +54,21 @@ def ask(
             raise UsageError("--save keeps one answer. Give the question with it.")
         with current_engine(root, model=model) as engine:
             return converse(engine, template, as_json)
-    text = checked_text(" ".join(question) if question else _piped(), "question")
+    pipe, waits = Pipe(), question[:1] == ("-",)
+    typed = question[waits:]
+    text = " ".join(typed) if typed else pipe.text(None if waits else SECONDS_FOR_A_QUESTION)
+    text = checked_text(text, "question")
     if save and save.exists():
         raise IbidError(f"{save} exists. Choose another name for the note, or delete that file.")
     with current_engine(root, model=model) as engine:
-        answer = show_answer(engine, replace(template, text=text), as_json)
+        material = "" if not typed else pipe.text(None) if waits else pipe.text()
+        asked = replace(template, text=text_from_root(text, root), material=text_from_root(material, root))
+        answer = show_answer(engine, asked, as_json)
     if save:
         from ibid_server.engine import note_text
 
         write_file(save.resolve(), note_text(text, answer, save.resolve()), "x")
         complain(f"Saved {save.resolve()}.")
-
-
-def _piped() -> str:
-    data = sys.stdin.buffer.read(MOST_PIPED_BYTES) if sys.stdin else b""
-    return data.decode("utf-8-sig", "replace")
 
 
 @click.command()
