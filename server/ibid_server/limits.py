@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 DEFAULT_HITS = 10
 MOST_HITS = 1000
 MOST_CHECKED_CHARS = 500_000
+MOST_PIPED_BYTES = 2_000_000
 
 
 def checked_text(text: str, name: str) -> str:

@@ -193,6 +193,8 @@ class Question:
     """Whether to answer from the commits and notes behind the selection, whatever the wording."""
     conversation: str | None = None
     """The asker's name for the conversation, by which its traces can be deleted."""
+    material: str = ""
+    """A log, a diff or other text that the question is about. Nothing in it is a filter."""
 
 
 @dataclass(frozen=True)

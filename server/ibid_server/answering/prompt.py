@@ -88,7 +88,11 @@ def messages(found: Shortlist, history: Sequence[Turn], passages: Sequence[Passa
     if query.language or not query.text.isascii():
         request += f" Write in {query.language.title() or 'the language of the question'}."
     shown = [_quoted(f"The selected code, from {origin(one)}:", one.text) for one in passages[:selected]]
-    shown += [_quoted(f"From {origin(one[0])}:", with_gaps(one)) for one in excerpts(passages[selected:])]
+    given = selected + len(found.named)
+    runs = [*([one] for one in passages[selected:given]), *excerpts(passages[given:])]
+    shown += [_quoted(f"From {origin(one[0])}:", with_gaps(one)) for one in runs]
+    shown += [_quoted("The question comes with this text:", query.material)] if query.material else []
+    shown += [_quoted("It is about this line:", one.text) for one in found.lines_meant]
     earlier = [Message(role=turn.role, content=_shortened(turn.content)) for turn in history[-MOST_TURNS:]]
     return [
         SYSTEM,

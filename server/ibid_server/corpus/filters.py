@@ -25,6 +25,7 @@ from ibid_server.query.filters import (
     Filter,
     as_written,
     folded,
+    is_name_of,
     unknown_value,
 )
 from ibid_server.sources import WORKSPACE, Source
@@ -85,6 +86,9 @@ def _passing(snapshot: Snapshot, key: str, wanted: list[str], unwanted: list[str
     if key == "since":
         days = file_days(snapshot)
         return (days >= _earliest(wanted, 0)) & (days < _earliest(unwanted, np.inf))
+    if key == "until":
+        days = file_days(snapshot)
+        return (days <= _latest(wanted, np.inf)) & (days > _latest(unwanted, 0))
     labels, is_wanted, is_unwanted = _LABELS[key], _test(key, wanted), _test(key, unwanted)
     if not unwanted:
         return labels.mask(snapshot, is_wanted)
@@ -98,9 +102,15 @@ def _earliest(days: list[str], default: float) -> float:
     return min((date.fromisoformat(day).toordinal() for day in days), default=default)
 
 
+def _latest(days: list[str], default: float) -> float:
+    return max((date.fromisoformat(day).toordinal() for day in days), default=default)
+
+
 def _test(key: str, values: list[str]) -> Callable[[str], object]:
     if key == "path":
         return re.compile("|".join(map(_path_pattern, values)) or "(?!)", re.DOTALL).match
+    if key == "author":
+        return lambda author: any(is_name_of(value, author) for value in values)
     if key == "lang":
         return {name for value in values for name in _languages_meant(value)}.__contains__
     return lambda label: any(label == value or label.startswith(f"{value}/") for value in values)
@@ -138,5 +148,10 @@ _LABELS = {
     "kind": Labels(lambda file: [kind_of(file)]),
     "source": Labels(lambda file: [file.source.casefold() or WORKSPACE]),
     "tag": Labels(lambda file: map(folded, file.metadata.tags)),
+    "author": Labels(lambda file: filter(None, [file.metadata.author])),
 }
-_LISTED = {"path": Labels(_top), "lang": Labels(lambda file: [file.language]), "tag": _LABELS["tag"]}
+_LISTED = {
+    "path": Labels(_top),
+    "lang": Labels(lambda file: [file.language]),
+    **{key: _LABELS[key] for key in ("tag", "author")},
+}

@@ -11,11 +11,10 @@ from ibid_server.answering.recorder import OnProgress, Recorder
 from ibid_server.answering.trace import Traces
 from ibid_server.answering.verifier import Verifier
 from ibid_server.answering.writer import Writer
-from ibid_server.engine.context import context_of
+from ibid_server.engine.context import context_of, query_of
 from ibid_server.engine.workspace import Workspace
 from ibid_server.evidence.context import Context
 from ibid_server.evidence.gathering import Evidence, Shortlist, reworded, shortlist
-from ibid_server.query.followup import read_question
 from ibid_server.types import Answer, Question
 
 
@@ -30,7 +29,7 @@ async def ask(workspace: Workspace, question: Question, on_progress: OnProgress)
 
 
 async def _answer(workspace: Workspace, question: Question, recorder: Recorder) -> Answer:
-    query = await to_thread(read_question, question)
+    query = await to_thread(query_of, workspace, question)
     view, context = await to_thread(context_of, workspace, question, query)
     found = await to_thread(shortlist, view, query, context)
     recorder.searched(found, context)

@@ -34,10 +34,9 @@ VAGUE_COVERAGE = 0.65
 def reason_to_abstain(pool: Pool, code: Likelihoods, hits: Sequence[Ranked]) -> str | None:
     """The text of the abstention, in Markdown, or None when there is enough to answer from."""
     view, corpus, query = pool.view, pool.corpus, pool.query
-    paths = [*query.paths, *(path for path, _ in query.frames)]
     is_news = Intent.RECENT_CHANGES in query.intent or query.asks_only_when
     is_pointed = Intent.OVERVIEW in query.intent or (is_news and any(hit.is_pointed_at for hit in hits[:1]))
-    if hits and (is_pointed or mentioned(corpus, query) or any(map(corpus.files_named, paths))):
+    if hits and (is_pointed or mentioned(corpus, query) or any(map(corpus.files_named, query.paths))):
         return None
     likeliest = sorted(code, key=code.__getitem__, reverse=True)[:STATEMENTS_CONSIDERED]
     if any(words_quoted(one, query) > 1 for one in likeliest):

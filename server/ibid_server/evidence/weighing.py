@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ibid_indexer.terms import terms
 from ibid_server.corpus.roles import PROSE_ROLES, Role
-from ibid_server.corpus.statements import Kind, Statement, statements_in, statements_of
+from ibid_server.corpus.statements import Kind, Statement, statements_in
 from ibid_server.corpus.symbols import symbols_called
 from ibid_server.evidence.cues import Cues, context_cues, own_cues
 from ibid_server.evidence.pool import LONGEST_CALLEE, LONGEST_STATEMENT_CHARS, Pool
@@ -24,7 +24,6 @@ BEST_PARAGRAPH = 0.6
 SECTION_SHARE = 0.5
 # Prose and code compete by their hits' scores. This far behind, a hit is worth about a third.
 SCORE_SCALE = 0.35
-FRAMES_SHOWN = 4
 MOST_SUBJECTS, MOST_NAMESAKES, SHARE_BESIDE_A_SUBJECT = 3, 3, 0.3
 _OF_ANY_SYMBOL = frozenset(terms("work purpose responsible mean return call function method class type code"))
 CALLERS_FOLLOWED, SHARE_OF_A_CALLEE = 12, 0.45
@@ -109,7 +108,6 @@ def with_calls(pool: Pool, code: Likelihoods, hops: int) -> Likelihoods:
 
 
 def with_prose(pool: Pool, code: Likelihoods, hits: Sequence[Ranked]) -> Likelihoods:
-    """And with the lines that the question gives by number, as a stack trace does."""
     prose = [hit for hit in hits if pool.corpus.roles[hit.row] in PROSE_ROLES]
     best = max([hit.score for hit in hits] + [pool.best_score or 0])
     standing = math.exp(((pool.best_score or 0) - best) / SCORE_SCALE)
@@ -125,7 +123,7 @@ def with_prose(pool: Pool, code: Likelihoods, hits: Sequence[Ranked]) -> Likelih
         lacking -= new
         by_score = 0.95**place if hit.is_pointed_at else math.exp((hit.score - best) / SCORE_SCALE)
         found = {one: max(by_score, pool.coverage(new)) * own for one, own in paragraphs.items()} | found
-    return found | _frames(pool)
+    return found
 
 
 def _paragraphs(pool: Pool, row: int) -> Likelihoods:
@@ -138,17 +136,3 @@ def _paragraphs(pool: Pool, row: int) -> Likelihoods:
         one: BEST_PARAGRAPH * (SECTION_SHARE + (1 - SECTION_SHARE) * (own / max(worth) if max(worth) else 1))
         for one, own in zip(paragraphs, worth, strict=True)
     }
-
-
-def _frames(pool: Pool) -> Likelihoods:
-    corpus, found = pool.corpus, Likelihoods()
-    for path, line in pool.query.frames:
-        numbers = corpus.files_named(path)
-        if (
-            len(numbers) == 1
-            and pool.view.searched[corpus.row_at(numbers[0], line)]
-            and len(found) < FRAMES_SHOWN
-        ):
-            for one in statements_of(corpus, numbers[0]).within(line, line):
-                found.setdefault(one, 2 * CERTAIN - 0.1 * len(found))
-    return found

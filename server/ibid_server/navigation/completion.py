@@ -48,7 +48,7 @@ def with_last_word_finished(corpus: Corpus, text: str) -> str:
 def _values(corpus: Corpus, head: str, key: str, typed: str, sources: Sequence[Source]) -> list[Completion]:
     if key == "path":
         return [_path_item(head, path) for _, path in _paths(corpus, typed)]
-    if key == "since":
+    if key in ("since", "until"):
         ages = _AGES | {str(date.today().year): "this year"}
         return _choices({head + age: meaning for age, meaning in ages.items()}, head + typed)
     values = [value for value in known_values(corpus.snapshot, key, sources) if typed in value.lower()]

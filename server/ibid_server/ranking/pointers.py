@@ -38,7 +38,7 @@ def named_file(search: Search) -> Scores:
 def stack_frame(search: Search) -> Scores:
     """The innermost frame counts most."""
     corpus, scores = search.corpus, search.corpus.zeros()
-    places = ((corpus.files_named(path), line) for path, line in search.query.frames)
+    places = ((corpus.files_named(frame.path), frame.line) for frame in search.query.frames)
     rows = [corpus.row_at(numbers[0], line) for numbers, line in places if len(numbers) == 1]
     for depth, row in reversed(list(enumerate(rows[:MOST_FRAMES]))):
         scores[row] = max(0.5**depth, 0.35)
