@@ -31,7 +31,7 @@ PAGE = Path(__file__).parent.parent / "docs" / "reference.md"
 _PART = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _COMMON_OPTIONS = ("root", "as_json")
 _LIMIT = "max_"
-_SENT = (records.Found, records.Answer, records.AnswerProgress, records.Status)
+_SENT = (records.Found, records.References, records.Answer, records.AnswerProgress, records.Status)
 _PLAIN_TYPES = {str: "string", int: "number", float: "number", bool: "boolean"}
 
 

@@ -10,7 +10,9 @@ SearchMode = Literal["fast", "thorough"]
 IndexState = Literal["indexing", "embedding", "ready", "error"]
 AskMode = Literal["quick", "deep"]
 Verdict = Literal["supported", "unverified", "contradicted", "none"]
+ReferenceRole = Literal["definition", "call", "write", "use", "test", "template", "config", "doc"]
 SHORT_HASH = 7
+LONGEST_GIST = 240
 FROM_THE_INDEX = "Read from the indexed lines, without a model."
 """The reason of each claim of an exact answer."""
 
@@ -70,6 +72,37 @@ class Found:
     notices: list[str]
     problems: list[Notice] = field(default_factory=list)
     """The notices that have a code."""
+    misses: list[str] = field(default_factory=list)
+    """The notices that say what did not match, or what matches and is not shown."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reference(Span):
+    """One line that holds a name or a text."""
+
+    text: str
+    role: ReferenceRole
+    column: int
+    """Of the first match, in characters from 1."""
+
+    @property
+    def gist(self) -> str:
+        """The line without its indentation. Of a long one, the part around the match."""
+        if len(self.text) <= LONGEST_GIST:
+            return self.text.strip()
+        start = max(min(self.column - LONGEST_GIST // 3, len(self.text) - LONGEST_GIST), 0)
+        end = start + LONGEST_GIST
+        return "…" * (start > 0) + self.text[start:end].strip() + "…" * (end < len(self.text))
+
+
+@dataclass(frozen=True, kw_only=True)
+class References:
+    references: list[Reference]
+    """By role, then by path and line."""
+    total: int
+    """Those past the limit included."""
+    complete: bool
+    notices: list[str]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 import { type Disposable, type LogOutputChannel, Uri, workspace } from "vscode";
 import { activeSelection } from "./chat/selection";
 import type { ChatView } from "./chat/view";
+import { listReferences } from "./editor/references";
 import { Search } from "./editor/search";
 import { curable } from "./notify";
 import type { Lines } from "./protocol";
@@ -26,6 +27,7 @@ export function registerCommands(parts: Parts, log: LogOutputChannel): Disposabl
     curable("ibid.exportConversation", () => chat.exportConversation()),
     curable("ibid.pickModel", () => chat.pickModel()),
     curable("ibid.search", (query?: unknown) => search.show(textOf(query))),
+    curable("ibid.listReferences", () => listReferences(server)),
     curable("ibid.showMenu", () => showMenu(server)),
     curable("ibid.showSkipped", () => showSkipped(server)),
     curable("ibid.pause", () => server.pause(true)),

@@ -38,6 +38,22 @@ export interface Hit extends Span {
 export interface Found {
   hits: Hit[];
   complete: boolean;
+  /** What did not match, or matches and is not shown. */
+  misses?: string[];
+}
+
+/** A line that holds a name or a text. */
+export interface Reference extends Span {
+  text: string;
+  role: string;
+  /** Of the first match, in characters from 1. */
+  column: number;
+}
+
+export interface References {
+  references: Reference[];
+  total: number;
+  notices: string[];
 }
 
 export interface Citation extends Span {

@@ -13,6 +13,7 @@ export function size(bytes: number): string {
 const COMMANDS: [RegExp, string][] = [
   [/`ibid setup --model ([^`]+)`/g, "`ibid: Set Up a Model` for $1"],
   [/`ibid setup`/g, "`ibid: Set Up a Model`"],
+  [/`ibid refs`/g, "`ibid: List References`"],
   [/`ibid doctor`/g, "`ibid: Diagnose`"],
   [/`ibid status`(?= lists| says why)/g, "`ibid: Show Skipped Files`"],
   [/`ibid status`/g, "`ibid: Show Status`"],

@@ -119,6 +119,21 @@ def _parsed_calls(corpus: Corpus, number: int) -> set[tuple[str, int]]:
     return {(one.name, one.line) for one in references if one.kind == "call"}
 
 
+def usage_on_line(line: str, start: int, end: int, language: str) -> Usage:
+    """A guess from the line alone, which is quick enough for thousands of them."""
+    before, after = line[max(start - _NEAR, 0) : start], line[end : end + _NEAR]
+    if before.endswith(("'", '"')) and after.startswith(before[-1]):
+        return _as_key(f'"{after[1:]}') & ~Usage.STRING
+    if _DECLARES.search(before) and after.startswith(("(", ":", "<", " {")):
+        return Usage.DEFINE
+    if _is_called(before, after, language):
+        return Usage.CALL
+    is_alone = not after.startswith((",", ":")) or (not before.strip() and "= " in after)
+    is_entry = not before.strip() and after.startswith(": ") and line.endswith(",")
+    is_written = is_entry or (is_alone and _ASSIGNED.match(after)) or _CHANGED.match(after)
+    return Usage.WRITE if is_written else Usage.READ
+
+
 def _whole(*names: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w$])(?:{'|'.join(map(re.escape, names))})(?![\w$])")
 

@@ -16,7 +16,7 @@ from ibid_server.answering import prompt
 from ibid_server.checking.checker import check_text
 from ibid_server.config import Settings
 from ibid_server.corpus.corpus import Corpus
-from ibid_server.engine import pipeline
+from ibid_server.engine import listing, pipeline, searching
 from ibid_server.engine.citations import CitationTracker
 from ibid_server.engine.context import selected_passage
 from ibid_server.engine.folder import Folder
@@ -34,7 +34,6 @@ from ibid_server.navigation.completion import with_last_word_finished
 from ibid_server.notes.files import NoteFile
 from ibid_server.query.filters import parse_filters, split_filters
 from ibid_server.query.parsing import parse_query
-from ibid_server.ranking.rank import search
 from ibid_server.types import (
     Answer,
     AnswerProgress,
@@ -42,6 +41,7 @@ from ibid_server.types import (
     Citation,
     Found,
     Question,
+    References,
     SearchMode,
     Selection,
     Status,
@@ -158,13 +158,20 @@ class Engine:
         mode: SearchMode = "fast",
         filters: Sequence[str] = (),
         typing: bool = False,
+        narrow: bool = False,
     ) -> Found:
         check_length(len(query), "query", self.workspace.settings, "max_question_chars")
         text, written = split_filters(checked_text(query, "query"))
         parsed = parse_filters([*filters, *written])
         view = self.workspace.view(text, parsed)
         text = with_last_word_finished(view.corpus, text) if typing and query == query.rstrip() else text
-        return search(view, parse_query(text, parsed), limit, mode)
+        return searching.search(view, parse_query(text, parsed), limit, mode, narrow)
+
+    def references(
+        self, name: str, filters: Sequence[str] = (), follow: bool = False, limit: int | None = None
+    ) -> References:
+        """Every line that holds a name or a text, and with `follow` those that hold its other forms."""
+        return listing.references(self.workspace, name, filters, follow, limit)
 
     async def ask(
         self, question: Question, on_progress: Callable[[AnswerProgress], None] = lambda _: None

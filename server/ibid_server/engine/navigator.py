@@ -1,6 +1,5 @@
 """Ways into the workspace other than a question: hovers, completions, symbols and related passages."""
 
-import heapq
 from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
@@ -12,6 +11,7 @@ from ibid_server.corpus.links import linked_file, wikilink_at
 from ibid_server.corpus.roles import is_note
 from ibid_server.corpus.symbols import Symbol, symbols_called
 from ibid_server.engine.context import selected_passage
+from ibid_server.engine.relating import related_to
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import UsageError
 from ibid_server.limits import DEFAULT_HITS
@@ -21,13 +21,9 @@ from ibid_server.navigation.diagrams import neighbourhood
 from ibid_server.navigation.note_links import preview
 from ibid_server.navigation.outline import found_symbol, symbols_like
 from ibid_server.navigation.starters import starters
-from ibid_server.query.parsing import Query, parse_query
-from ibid_server.ranking.rank import search
 from ibid_server.types import Completion, Diagram, Found, FoundSymbol, NoteLink, Selection, SymbolCard
 
 SECONDS_WHILE_TYPING = 0.02
-RELATED_CHARS = 2000
-RELATED_TERMS = 24
 CODE_LINES = 12
 CODE_COLUMNS = 160
 
@@ -98,13 +94,10 @@ class Navigator:
             return neighbourhood(corpus, around)
         raise UsageError("No symbol of this workspace is there. Put the cursor on a function or a class.")
 
-    def related(self, selection: Selection, limit: int = DEFAULT_HITS) -> Found:
-        """Passages elsewhere that are like some lines."""
+    def related(self, selection: Selection, limit: int = DEFAULT_HITS, name: str = "") -> Found:
+        """The passages that go with some lines, and above all with the `name` in them."""
         view = self._workspace.view()
-        passage, elsewhere = selected_passage(self._workspace, view.corpus, selection), view.searched.copy()
-        elsewhere[passage.rows_in(view.corpus)] = False
-        query = _likeness(view.corpus, passage.text[:RELATED_CHARS], passage.symbol or "")
-        return search(view.within(elsewhere), query, limit)
+        return related_to(view, selected_passage(self._workspace, view.corpus, selection), name, limit)
 
     def _at_hand(self) -> Corpus:
         return self._workspace.corpus_so_far(SECONDS_WHILE_TYPING)
@@ -112,14 +105,6 @@ class Navigator:
     def _symbols_at(self, corpus: Corpus, file: Path, line: int, word: Word | None) -> list[Symbol]:
         place = self._workspace.locate(file)
         return symbols_at(corpus, corpus.snapshot.find_file(*place), line, word) if word and place else []
-
-
-def _likeness(corpus: Corpus, text: str, symbol: str) -> Query:
-    """The rarest words of a text. It is background, so that nothing in it is read as a question."""
-    whole, own = parse_query(text), parse_query(symbol.rpartition(".")[2]).terms
-    rarest = heapq.nlargest(RELATED_TERMS, whole.terms, key=corpus.rarity)
-    names = tuple(replace(name, certainty=name.certainty / 2) for name in whole.names[: 2 * RELATED_TERMS])
-    return Query("", dict.fromkeys(rarest, 1.0) | dict.fromkeys(own, 2.0), names, background=text)
 
 
 def _opening(code: list[str]) -> str:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.errors import IbidError, Notice
-from ibid_server.limits import MOST_HITS
 from ibid_server.query.followup import parts_of
 from ibid_server.query.parsing import Query
 from ibid_server.ranking.diversity import diversified
@@ -13,7 +12,7 @@ from ibid_server.ranking.reasons import with_reasons_promoted
 from ibid_server.ranking.reranker import reranked
 from ibid_server.ranking.scoring import Ranked, best_hits
 from ibid_server.ranking.search import Search, View
-from ibid_server.types import Found, SearchMode
+from ibid_server.types import SearchMode
 
 CANDIDATES, CANDIDATES_OF_A_PART = 100, 20
 KEPT_AHEAD = 2
@@ -44,18 +43,6 @@ def rank(view: View, query: Query, limit: int, mode: SearchMode = "fast") -> Ran
         hits, [best for part in parts for best in best_hits(part, CANDIDATES_OF_A_PART)[:1]]
     )
     return Ranking(hits[:limit], tuple(filter(None, faults)))
-
-
-def search(view: View, query: Query, limit: int, mode: SearchMode = "fast") -> Found:
-    """The hits as a front end shows them."""
-    ranking = rank(view, query, min(limit, MOST_HITS), mode)
-    notices = [*view.notices, *ranking.notices]
-    return Found(
-        hits=[view.corpus.hit(hit.row, hit.score) for hit in ranking.hits],
-        complete=view.complete,
-        notices=[notice.text for notice in notices],
-        problems=[notice for notice in notices if notice.code],
-    )
 
 
 def _with_each_part(ranked: list[Ranked], bests: Sequence[Ranked]) -> list[Ranked]:

@@ -19,8 +19,8 @@ import type { ChatView } from "../chat/view";
 import { Refusal } from "../errors";
 import { curable, offer } from "../notify";
 import type { Server } from "../server/server";
-import { showRelated } from "./search";
-import { attachmentOf, subjectAt } from "./subject";
+import { showRelated } from "./related";
+import { attachmentOf, subjectAt, wordAt } from "./subject";
 
 const LINES_AROUND_ERROR = 3;
 const KIND = CodeActionKind.Empty.append("ibid");
@@ -43,7 +43,7 @@ export function registerActions(server: Server, chat: ChatView): Disposable {
       }),
     ),
     onEditor("ibid.findRelated", async ({ document, selection }) =>
-      showRelated(server, withText(await subjectAt(document, selection))),
+      showRelated(server, withText(await subjectAt(document, selection)), wordAt(document, selection)),
     ),
     onEditor("ibid.showConnections", (editor) => showConnections(chat, editor)),
     onEditor("ibid.explainError", (editor, problem) => explainError(chat, editor, problem)),

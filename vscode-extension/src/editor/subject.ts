@@ -22,6 +22,12 @@ export async function subjectAt(document: TextDocument, range: Range): Promise<A
   return attachmentOf(document, innermost(symbols ?? [], range) ?? paragraph(document, range.start.line));
 }
 
+/** The selection if it is within a line, else the word at the cursor. */
+export function wordAt(document: TextDocument, range: Range): string | undefined {
+  const word = range.isEmpty ? document.getWordRangeAtPosition(range.start) : range;
+  return word?.isSingleLine ? document.getText(word) : undefined;
+}
+
 export function attachmentOf(document: TextDocument, range: Range): Attachment {
   const lines = selectedLines(range.start, range.end);
   const whole = new Range(lines.startLine - 1, 0, lines.endLine - 1, Number.MAX_SAFE_INTEGER);

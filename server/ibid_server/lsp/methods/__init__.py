@@ -11,7 +11,7 @@ from ibid_server.wire import camel_case
 
 _FUNCTIONS = {
     "asking": ("anchor", "ask", "check", "models", "trace", "warm"),
-    "exploring": ("complete", "connections", "related", "search", "starters", "text"),
+    "exploring": ("complete", "connections", "references", "related", "search", "starters", "text"),
     "indexing": ("pause", "reindex", "status"),
     "notes": ("delete_traces", "locate", "note"),
     "setup": ("setup",),

@@ -5,7 +5,7 @@ from ibid_server.limits import DEFAULT_HITS
 from ibid_server.lsp.params import Count
 from ibid_server.lsp.positions import Positions
 from ibid_server.lsp.session import Session, path_of
-from ibid_server.types import Diagram, Found, SearchMode, Text
+from ibid_server.types import Diagram, Found, References, SearchMode, Text
 
 _USUAL_LIMIT = Count(DEFAULT_HITS)
 
@@ -17,31 +17,56 @@ async def search(
     mode: SearchMode = "fast",
     filters: list[str] | None = None,
     typing: bool = False,
+    narrow: bool = False,
 ) -> Found:
     """Lists the passages that best match a query.
 
     Params: `{query: string, limit?: number, mode?: "fast" | "thorough", filters?: string[], typing?:
-    boolean}`. Filters, such as `lang:python` and `-kind:test`, may also stand in the query. With `typing`,
-    its last word may be unfinished.
+    boolean, narrow?: boolean}`. Filters, such as `lang:python` and `-kind:test`, may also stand in the query.
+    With `typing`, its last word may be unfinished. With `narrow`, a passage is cut to the definition in it
+    that matches.
 
     Result: `{hits: Hit[], complete: boolean, notices: string[]}`
     """
-    return await session.run(lambda engine: engine.search(query, limit, mode, tuple(filters or ()), typing))
+    given = tuple(filters or ())
+    return await session.run(lambda engine: engine.search(query, limit, mode, given, typing, narrow))
+
+
+async def references(
+    session: Session,
+    name: str,
+    filters: list[str] | None = None,
+    follow: bool = False,
+    limit: Count | None = None,
+) -> References:
+    """Lists every line that holds a name or a text, as `ibid refs` does.
+
+    Params: `{name: string, filters?: string[], follow?: boolean, limit?: number}`
+
+    Result: `References`
+    """
+    return await session.run(lambda engine: engine.references(name, filters or (), follow, limit))
 
 
 async def related(
-    session: Session, uri: str, start_line: Count, end_line: Count, limit: Count = _USUAL_LIMIT
+    session: Session,
+    uri: str,
+    start_line: Count,
+    end_line: Count,
+    limit: Count = _USUAL_LIMIT,
+    name: str = "",
 ) -> Found:
-    """Lists the passages elsewhere that are most like some lines.
+    """Lists the passages that share some lines' names and strings, and then those that are like them.
 
-    Params: `{uri: string, startLine: number, endLine: number, limit?: number}`
+    Params: `{uri: string, startLine: number, endLine: number, limit?: number, name?: string}`, where `name`
+    is the word at the cursor.
 
     Result: `{hits: Hit[], complete: boolean, notices: string[]}`
     """
     if path_of(uri) is None:
         raise UsageError("`uri` is not a file's. Save the document first.")
     lines = session.selection(uri, *sorted([start_line, end_line]))
-    return await session.run(lambda engine: engine.navigator.related(lines, limit))
+    return await session.run(lambda engine: engine.navigator.related(lines, limit, name))
 
 
 async def connections(
