@@ -99,7 +99,8 @@ class Tree:
             folder = self._start(top, top)
             for name in self.root.relative_to(top).parts:
                 folder = folder.with_ignore_files().child(name)
-            if not folder.tracked_only:
+            # An installed package has files, such as `dist/`, that the project around it would ignore.
+            if not folder.tracked_only and "node_modules" not in self.root.relative_to(top).parts:
                 return folder
         return self._start(self.root, None)
 
