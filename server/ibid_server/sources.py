@@ -32,6 +32,8 @@ class Source:
     """None when it is attached to every workspace."""
     options: tuple[tuple[str, str], ...] = ()
     """A remote store's settings, such as its endpoint and the credentials' profile."""
+    packages: bool = False
+    """An environment or a package cache, of which only a package that is asked about is read."""
 
 
 def sources_file() -> Path:
@@ -143,6 +145,7 @@ def _source(record: Mapping[str, Any]) -> Source:
         record.get("remote") is True,
         Path(record["workspace"]) if record.get("workspace") else None,
         tuple(sorted((key, str(value)) for key, value in record.get("options", {}).items())),
+        record.get("packages") is True,
     )
     # A relative folder would mean whatever the current one holds, which may be a clone.
     located = Path(source.location).is_absolute() or (source.remote and "://" in source.location)

@@ -1,10 +1,10 @@
 """Follows an anchor to where its text is now."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import islice
+from functools import cache, cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal
 
@@ -67,10 +67,12 @@ class Locator:
         unsaved: Mapping[Place, Sequence[str]],
         names: Mapping[Path, str] | None = None,
         read_remote: ReadRemote = lambda _: None,
+        packages: Callable[[], Mapping[Path, str]] = dict,
     ) -> None:
-        """`names` has those of the roots that are extra sources."""
+        """`names` has those of the roots that are extra sources, and `packages` those of installed ones."""
         self._roots, self._take_snapshot, self._unsaved = roots, snapshot, unsaved
-        self._names, self._read_remote = names or {}, read_remote
+        self._names, self._read_remote = dict(names or {}), read_remote
+        self._packages = cache(packages)
         self._sources: dict[tuple[Path, str, bool], CitedFile | None] = {}
 
     def locate(self, anchor: Anchor, root: Path | None = None) -> Location:
@@ -84,7 +86,8 @@ class Locator:
 
     def root_of(self, anchor: Anchor, file: Path) -> Path | None:
         """The workspace folder in which the anchor's path names this file."""
-        return next((root for root in self._roots if root / anchor.path == file), None)
+        folders = chain(self._roots, self._packages_named(anchor))
+        return next((root for root in folders if root / anchor.path == file), None)
 
     def renewed(self, location: Location) -> str:
         """A fresh anchor for lines that were found."""
@@ -113,7 +116,15 @@ class Locator:
 
     def _folders(self, anchor: Anchor, root: Path | None) -> Sequence[Path]:
         named = [root for root in self._roots if short_hash(root.name) == anchor.folder]
-        return [root] if root else named or self._roots
+        return [root] if root else named or list(self._packages_named(anchor)) or self._roots
+
+    def _packages_named(self, anchor: Anchor) -> Iterator[Path]:
+        """Listing them takes a moment, so it waits until no root has the anchor's folder's name."""
+        if all(short_hash(root.name) != anchor.folder for root in self._roots):
+            for folder, name in self._packages().items():
+                if short_hash(folder.name) == anchor.folder:
+                    self._names[folder] = name
+                    yield folder
 
     def _home(self, anchor: Anchor, root: Path | None) -> CitedFile | None:
         derived = Trait.DERIVED in anchor.traits

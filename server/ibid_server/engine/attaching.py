@@ -9,6 +9,7 @@ from ibid_indexer.discovery.roots import check_root
 from ibid_indexer.share.storage import Storage, is_store
 from ibid_server.config import load_settings
 from ibid_server.errors import IbidError, UsageError
+from ibid_server.packages import holds_packages
 from ibid_server.sources import Source, attach, sources_for
 
 
@@ -19,6 +20,7 @@ def list_sources(roots: Sequence[Path]) -> list[dict[str, Any]]:
             "name": source.name,
             "location": source.location,
             "remote": source.remote,
+            "packages": source.packages,
             "everywhere": source.workspace is None,
             "missing": "://" not in source.location and not Path(source.location).is_dir(),
             "options": dict(source.options),
@@ -39,7 +41,8 @@ def attach_source(
     place, remote = _located(location, options)
     if workspace and Path(place) in (root.resolve() for root in roots):
         raise UsageError(f"{place} is the workspace itself, which is searched already. Give another folder.")
-    source = Source(name, place, remote, workspace, tuple(sorted(options.items())))
+    packages = not remote and holds_packages(Path(place))
+    source = Source(name, place, remote, workspace, tuple(sorted(options.items())), packages)
     attach(source)
     return source
 

@@ -11,12 +11,14 @@ from ibid_server.anchors.cited_file import CitedFile
 from ibid_server.anchors.format import Trait, short_hash
 from ibid_server.anchors.locating import State
 from ibid_server.checking.checker import check_text
+from ibid_server.corpus.corpus import Corpus
 from ibid_server.engine.texts import remote_file
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError
 from ibid_server.notes import note_text
 from ibid_server.notes.format import Prose, file_of
 from ibid_server.notes.review import Review
+from ibid_server.query.parsing import parse_query
 from ibid_server.types import Answer, Checked, Citation
 
 
@@ -58,7 +60,8 @@ class CitationTracker:
         if not prose.text.strip():
             return Checked(claims=[], citations=[])
         own_place = self._workspace.locate(note_file) if note_file else None
-        return check_text(self._workspace.view(prose.question), prose.text, prose.question, exclude=own_place)
+        view = self._workspace.view(prose.question, question=parse_query(prose.question))
+        return check_text(view, prose.text, prose.question, exclude=own_place)
 
     def _follow(self, anchor: Anchor, hint: Path | None) -> Location:
         for root in self._roots if Trait.DERIVED in anchor.traits and not is_commit(anchor.path) else ():
@@ -80,7 +83,12 @@ class CitationTracker:
         return hint.parent if hint.name == anchor.path else None
 
     def _new_locator(self) -> Locator:
-        return Locator(self._roots, self._snapshot, self._unsaved, self._names, self._remote)
+        return Locator(self._roots, self._snapshot, self._unsaved, self._names, self._remote, self._packages)
+
+    def _packages(self) -> dict[Path, str]:
+        dependencies = self._workspace.dependencies
+        readable = filter(dependencies.may_read, dependencies.installed(Corpus(self._snapshot())))
+        return {package.folder: package.label for package in readable}
 
     def _remote(self, anchor: Anchor) -> CitedFile | None:
         """Raises where there is no telling: the source is not attached, is out of reach or denies access."""

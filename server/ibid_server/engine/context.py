@@ -50,7 +50,9 @@ def context_of(workspace: Workspace, question: Question, query: Query) -> tuple[
     selected = question.selection
     # Remote sources see only this text, so it has to stand alone.
     subject = ((selected and selected.text) or "")[:SELECTION_QUERY_CHARS]
-    view = workspace.view(f"{query.whole} {subject}".strip(), query.filters)
+    view = workspace.view(
+        f"{query.whole} {subject}".strip(), query.filters, question=None if selected else query
+    )
     snapshot, history = view.corpus.snapshot, workspace.remotes.permitted(question.history, workspace.sources)
     has_remotes = any(source.remote for source in workspace.sources)
     context = Context(

@@ -195,7 +195,8 @@ class Engine:
             raise UsageError(f"The text is over {MOST_CHECKED_CHARS:,} characters long. Check it in parts.")
         check_length(len(question), "question", self.workspace.settings, "max_question_chars")
         claims, question = checked_text(text, "text"), question.strip() and checked_text(question, "question")
-        view = self.workspace.view(question or claims[: self.workspace.settings.max_question_chars])
+        subject = question or claims[: self.workspace.settings.max_question_chars]
+        view = self.workspace.view(subject, question=parse_query(question))
         return check_text(view, text, question)
 
     def check_note(self, note: NoteFile, file: Path | None, fix: bool = False) -> CheckedNote:

@@ -39,6 +39,8 @@ class OpenFolders:
         self.embedder: Embedder | None = None
         self.folders: dict[Path, Folder] = {}
         self.sources: list[Source] = []
+        self.package_places: list[Path] = []
+        """The environments and caches outside the workspace that the user has allowed."""
         self.paused = False
         self.errors: list[Notice] = []
         """Why a root is not open."""
@@ -102,9 +104,11 @@ class OpenFolders:
         folders: dict[Path, Folder] = {}
         errors, faults = [] if self.roots else [NO_FOLDER], []
         try:
-            self.sources = sources_for(self.roots) if self.roots else []
+            attached = sources_for(self.roots) if self.roots else []
         except IbidError as error:
-            self.sources, faults = [], [error.notice.after("No extra source is searched.")]
+            attached, faults = [], [error.notice.after("No extra source is searched.")]
+        self.sources = [source for source in attached if not source.packages]
+        self.package_places = [Path(source.location) for source in attached if source.packages]
         names = self._source_names()
         for root, name in names.items():
             try:

@@ -13,6 +13,7 @@ from ibid_server.config import load_settings
 from ibid_server.engine.describer import forget_descriptions
 from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder
+from ibid_server.packages import holds_packages
 from ibid_server.sources import all_sources
 
 DETACHED = "it is no longer a source"
@@ -40,7 +41,7 @@ def forget_source(root: Path) -> list[pruning.Pruned]:
     """Removes a folder's index, unless it is still attached somewhere or is a workspace in its own right."""
     folder = index_folder(cache_folder(), root)
     try:
-        if any(Path(source.location) == root for source in all_sources()):
+        if any(Path(source.location) == root for source in all_sources()) or _is_allowed_package(root):
             return []
     except IbidError:
         return []  # The status says that the list of sources cannot be read.
@@ -48,6 +49,15 @@ def forget_source(root: Path) -> list[pruning.Pruned]:
         return []
     forget_what_was_written(root, Snapshot())
     return pruning.remove_index(folder, DETACHED)
+
+
+def _is_allowed_package(root: Path) -> bool:
+    """Whether it is installed in an attached place or in a workspace."""
+    around = {root, *root.parents}
+    if any(source.packages and Path(source.location) in around for source in all_sources()):
+        return True
+    in_workspace = any((index_folder(cache_folder(), one) / pruning.AS_WORKSPACE).exists() for one in around)
+    return in_workspace and any(map(holds_packages, around))
 
 
 def purge_indexes() -> tuple[list[str], list[str]]:

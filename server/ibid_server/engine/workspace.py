@@ -12,6 +12,7 @@ from ibid_indexer.store.snapshot import Snapshot
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.filters import allowed_rows, filter_notices
 from ibid_server.engine.buffers import Buffers
+from ibid_server.engine.dependencies import Dependencies
 from ibid_server.engine.describer import Describer
 from ibid_server.engine.folder import Folder
 from ibid_server.engine.linked_folders import linked_folder_notices
@@ -20,7 +21,9 @@ from ibid_server.engine.remotes import Remotes
 from ibid_server.errors import Notice
 from ibid_server.models.server_choice import remote_host
 from ibid_server.query.filters import Filter
+from ibid_server.query.parsing import Query
 from ibid_server.ranking.search import QueryVectors, View
+from ibid_server.sources import Source
 from ibid_server.types import IndexState, Status
 
 SECONDS_FOR_CHANGES = patient(3.0)
@@ -37,6 +40,7 @@ class Workspace(OpenFolders):
         super().__init__(roots, flags, on_change)
         self.buffers = Buffers()
         self.remotes = Remotes()
+        self.dependencies = Dependencies(self)
         self._corpus = Corpus(Snapshot())
         self.describer = Describer()
 
@@ -49,16 +53,26 @@ class Workspace(OpenFolders):
         return self.require_folders()[0].index.folder
 
     def view(
-        self, query: str = "", filters: Sequence[Filter] = (), seconds: float = SECONDS_FOR_CHANGES
+        self,
+        query: str = "",
+        filters: Sequence[Filter] = (),
+        seconds: float = SECONDS_FOR_CHANGES,
+        question: Query | None = None,
     ) -> View:
-        """Waits for the first tier, and at most `seconds` for later changes. A query reaches remotes."""
+        """Waits for the first tier, and at most `seconds` for later changes.
+
+        A query reaches remotes, and a question the installed packages that it is about.
+        """
         view = self._local_view(seconds)
-        remotes = [source for source in self.sources if source.remote]
+        consulted = self.dependencies.consult(view.corpus, filters, question)
+        view, filters = consulted.added_to(view), consulted.spelled_out(filters)
+        remotes = [] if consulted.is_alone else [source for source in self.sources if source.remote]
         fetched, faults = self.remotes.fetch(remotes if query else [], query, filters, view.vectors)
         corpus = Corpus(Snapshot([*view.corpus.snapshot.parts, *fetched])) if fetched else view.corpus
         if not corpus.chunk_count:
             raise [*self._errors(), *faults, NOTHING_REMOTE if remotes else self._empty()][0].as_error()
-        unmatched = filter_notices(corpus, filters, self.sources, view.complete) if filters else ()
+        sources = [*self.sources, *(Source(label, "") for label in consulted.labels.values())]
+        unmatched = filter_notices(corpus, filters, sources, view.complete) if filters else ()
         notices = (*view.notices, *faults, *unmatched)
         return replace(view, corpus=corpus, allowed=allowed_rows(corpus, filters), notices=notices)
 

@@ -86,6 +86,7 @@ class Evidence:
 
 
 def shortlist(view: View, query: Query, context: Context) -> Shortlist:
+    query = _without(query, view.implied)
     if context.facts:
         notices = (*view.notices, *context.notices)
         return Shortlist(
@@ -157,6 +158,15 @@ def gather(found: Shortlist, budget: int) -> Evidence:
     listed = [item.passage for fact in found.facts for item in fact.items[:MOST_ITEMS]]
     passages += [one for one in dict.fromkeys(listed) if not any(other.holds(one) for other in passages)]
     return Evidence(found=found, passages=passages, budget=budget, given=len(given))
+
+
+def _without(query: Query, implied: str) -> Query:
+    spared, spelled = set(content_terms(implied)), implied.split()
+    if not implied or not (
+        kept := {term: weight for term, weight in query.terms.items() if term not in spared}
+    ):
+        return query
+    return replace(query, terms=kept, names=tuple(one for one in query.names if one.text not in spelled))
 
 
 def _around_selection(view: View, query: Query, context: Context, whole: Passage) -> Shortlist:

@@ -62,6 +62,8 @@ class View:
     """Gives the files that were skipped and may hold text."""
     unattached: Callable[[], Sequence[Notice]] = list
     """Gives an offer to attach each folder that is linked in."""
+    implied: str = ""
+    """Names that tell none of its rows from another, as that of the one package that it holds."""
 
     @property
     def searched(self) -> Mask:

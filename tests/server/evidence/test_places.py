@@ -3,7 +3,7 @@ import pytest
 STEPS = "".join(f"\tledger.Note{n}(order)\n" for n in range(60))
 FILES = {
     "ui/handler.go": f"package ui\n\nfunc Show(order Order) {{\n{STEPS}}}\n\n"
-    'func Charge(order Order) error {\n'
+    "func Charge(order Order) error {\n"
     '\treturn fmt.Errorf("card %s was declined after %d tries", order.Card, 3)\n}\n',
     "ui/routes.go": "package ui\n\nfunc Route(order Order) {\n\tCharge(order)\n}\n",
     "api/handler.go": "package api\n\nfunc List() {}\n",

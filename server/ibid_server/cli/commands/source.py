@@ -37,7 +37,12 @@ def add(
 
     added = attach_source([root], name, location, everywhere, options)
     scope = added.workspace or "every workspace"
-    line = f"Attached {added.location} to {scope}. `source:{name}` searches it alone."
+    use = (
+        "A package in it is read when you ask about it"
+        if added.packages
+        else f"`source:{name}` searches it alone"
+    )
+    line = f"Attached {added.location} to {scope}. {use}."
     print_result({"sources": list_sources([root])}, as_json, line)
 
 
@@ -75,6 +80,6 @@ def remove(name: str, root: Path, as_json: bool) -> None:
 
 
 def _row(one: dict[str, Any], width: int) -> str:
-    marks = [mark for mark in ("remote", "everywhere", "missing") if one[mark]]
+    marks = [mark for mark in ("remote", "packages", "everywhere", "missing") if one[mark]]
     marks += [f"{key}={value}" for key, value in one["options"].items()]
     return plain(f"{one['name']:{width}}  {one['location']}" + (f"  ({', '.join(marks)})" if marks else ""))
