@@ -23,7 +23,7 @@ need_uv() {
   PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --upgrade --target "$cache/uv" uv >&2
 }
 
-# Its arguments go to `uv sync`.
+# Its arguments go to `uv sync`, which finds or fetches a Python within the project's bounds.
 need_python() {
   need_uv
   [ -x "$bin/ibid" ] || say "Installing ibid into $root/.venv"
@@ -58,6 +58,11 @@ need_vsix() {
 need_code_server() {
   conda_install "$cache/code-server" code-server=4.114
   code_server=("$cache/code-server/bin/node" "$cache/code-server/share/code-server/out/node/entry.js")
+}
+
+need_actionlint() {
+  conda_install "$cache/actionlint" actionlint=1.7
+  actionlint=$cache/actionlint/bin/actionlint
 }
 
 need_chromium() {

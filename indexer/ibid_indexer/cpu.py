@@ -1,16 +1,11 @@
-"""What the processor offers, and how to use it politely."""
+"""What the processor offers, and how to be frugal with it and with memory."""
 
-import contextlib
 import ctypes
 import gc
-import os
 import platform
-import sys
-import threading
 
 from ibid_indexer.errors import IbidError
 
-BACKGROUND_NICENESS = 10
 # M_TRIM_THRESHOLD, M_MMAP_THRESHOLD and M_ARENA_MAX.
 _MALLOC_OPTIONS = {-1: 16_000_000, -3: 4_000_000, -8: 2}
 
@@ -30,22 +25,6 @@ def _has_avx2() -> bool:
     return bool(__cpu_features__.get("AVX2", True))
 
 
-def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-def lower_process_priority() -> None:
-    with contextlib.suppress(OSError):
-        if sys.platform == "win32":
-            import psutil
-
-            psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-        else:
-            os.nice(BACKGROUND_NICENESS)
-
-
 def collect_garbage_seldom() -> None:
     """Indexing makes millions of small objects and few cycles, and each search for one stops every thread."""
     gc.set_threshold(50_000, 20, 100)
@@ -59,12 +38,3 @@ def return_memory_promptly() -> None:
         pa.set_memory_pool(pa.system_memory_pool())
         for option, value in _MALLOC_OPTIONS.items():
             ctypes.CDLL(None).mallopt(option, value)
-
-
-def lower_thread_priority() -> None:
-    """Only Linux gives each thread a niceness of its own; elsewhere this would slow queries too."""
-    if sys.platform == "linux":
-        with contextlib.suppress(OSError):
-            thread = threading.get_native_id()
-            if os.getpriority(os.PRIO_PROCESS, thread) < BACKGROUND_NICENESS:
-                os.setpriority(os.PRIO_PROCESS, thread, BACKGROUND_NICENESS)

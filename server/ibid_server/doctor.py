@@ -4,16 +4,17 @@ import asyncio
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass, fields
 from importlib import import_module
 from pathlib import Path
 from typing import Literal
 
-from ibid_indexer.cpu import require_supported_cpu, usable_cores
+from ibid_indexer.cpu import require_supported_cpu
 from ibid_indexer.discovery import Policy
 from ibid_indexer.embedding.minilm import MiniLM
 from ibid_indexer.history import commit_paths
+from ibid_indexer.system import usable_cores
 from ibid_server.config import Settings, load_settings
 from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder, data_folder
@@ -22,6 +23,7 @@ from ibid_server.models.chat import ChatModel, Message
 from ibid_server.models.embedder import ServerEmbedder
 from ibid_server.models.ollama_server import OllamaServer
 from ibid_server.models.server_choice import find_server
+from ibid_server.models.trial import findings, reply
 from ibid_server.sources import Source, sources_for
 
 LEAST_FREE_BYTES = 500_000_000
@@ -70,6 +72,18 @@ def examine(root: Path) -> Iterator[Check]:
         if result.state == "failed":
             causes[name] = name
         yield result
+
+
+async def try_model(root: Path, name: str) -> AsyncIterator[Check]:
+    """Puts questions with known answers to the model of that name, or else to the one in use."""
+    try:
+        settings = load_settings(root, flags={"model": name or None})
+        model = await ChatModel.connect(settings)
+        yield Check("model", "ok", await _described(model, settings))
+        async for finding in findings(model):
+            yield Check(finding.name, "ok" if finding.passed else "failed", finding.detail)
+    except IbidError as error:
+        yield Check("model", "failed", str(error))
 
 
 def _settings(root: Path) -> str:
@@ -194,18 +208,21 @@ def _ollama(root: Path) -> str:
 
 
 def _model(root: Path) -> str:
-    """Asks as a question does, because with other options Ollama would load the model again for that."""
     settings = load_settings(root)
-    model = asyncio.run(ChatModel.connect(settings))
+    return asyncio.run(_described(asyncio.run(ChatModel.connect(settings)), settings))
+
+
+async def _described(model: ChatModel, settings: Settings) -> str:
+    """Asks as a question does, because with other options Ollama would load the model again for that."""
     try:
-        reply = asyncio.run(_reply(model))
+        greeting = await reply(model, Message(role="user", content="Say hello."), tokens=8)
     except RefusedError as error:
         raise IbidError(
             f"{model.name} cannot run: {error.reason}. "
             "Free some memory, upgrade its server, or set `model` to another.",
             "model-failed",
         ) from error
-    if not reply.strip():
+    if not greeting.strip():
         raise IbidError(f"{model.name} loads, and writes nothing. Set `model` to another.", "model-failed")
     server = find_server(settings)
     on_gpu = server.share_on_gpu(model.name) if isinstance(server, OllamaServer) else None
@@ -215,10 +232,6 @@ def _model(root: Path) -> str:
     if model.thinks:
         facts.append("It cannot be kept from thinking, so each answer starts late.")
     return " ".join(facts)
-
-
-async def _reply(model: ChatModel) -> str:
-    return "".join([text async for text in model.stream([Message(role="user", content="Say hello.")], 8)])
 
 
 _CHECKS: list[tuple[str, Callable[[Path], str], list[str]]] = [

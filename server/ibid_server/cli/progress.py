@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from ibid_server.cli.terminal import complain, plain
 from ibid_server.models.progress import Progress
 
-SECONDS_BETWEEN_LINES = 5.0
+SECONDS_BEFORE_A_LINE = 5.0
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar on a terminal's standard error; elsewhere, a line every few seconds."""
+    """A bar on a terminal's standard error; elsewhere, one line for each step of work that takes a while."""
     if not sys.stderr.isatty():
         yield _progress_lines()
         return
@@ -43,12 +43,11 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def _progress_lines() -> Progress:
-    last = time.monotonic()
+    start, told = time.monotonic(), set[str]()
 
     def update(label: str, done: int, total: int | None, in_bytes: bool = False) -> None:
-        nonlocal last
-        if time.monotonic() - last >= SECONDS_BETWEEN_LINES:
-            last = time.monotonic()
+        if label not in told and time.monotonic() - start >= SECONDS_BEFORE_A_LINE:
+            told.add(label)
             complain(f"{label} {_amount(done, total, in_bytes)}".rstrip())
 
     return update

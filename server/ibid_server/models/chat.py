@@ -42,6 +42,7 @@ class ChatModel:
         self.record = TrackRecord(server, model)
         self.name = model.name
         self.digest = model.digest
+        self.has_tools = "tools" in model.capabilities
         self.context_tokens = model.context_within(context_tokens)
         self.reading_speed: float | None = self.record.reading_speed()
         """Prompt tokens a second; None until a prompt has been timed."""

@@ -3,12 +3,13 @@
 import asyncio
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import rattler
+from rattler.exceptions import SolverError
 
 from ibid_server.errors import ModelError
 from ibid_server.models.api import one_line
@@ -18,7 +19,7 @@ from ibid_server.models.progress import Progress, run_reporting, silent
 from ibid_server.models.server_choice import program_in
 
 SPEC = f"ollama >={OLDEST_VERSION},<{FIRST_UNSUPPORTED_VERSION}"
-"""Names no build, so that a machine with a GPU gets the build for it."""
+_GPU_BUILDS = {"__cuda": "cuda*", "__osx": "mps*"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,11 @@ class Packages:
     @property
     def download_bytes(self) -> int:
         return sum(record.size or 0 for record in self.records)
+
+    @property
+    def build(self) -> str:
+        """It begins with `cpu`, `cuda` or, for Apple's GPUs, `mps`."""
+        return next(str(record.build) for record in self.records if record.name.normalized == "ollama")
 
     def install(self, prefix: Path, progress: Progress = silent) -> Path:
         """Returns the program."""
@@ -48,8 +54,18 @@ class Packages:
 def find_packages(spec: str | None = None) -> Packages:
     """Reads conda-forge's index, and downloads no package."""
     with _explained():
-        machine = rattler.VirtualPackage.detect()
-        return Packages(asyncio.run(rattler.solve(["conda-forge"], [spec or SPEC], virtual_packages=machine)))
+        return Packages(asyncio.run(_solve(spec or SPEC)))
+
+
+async def _solve(spec: str) -> list[rattler.RepoDataRecord]:
+    """Left to itself, the solver takes the newest version in any build, whatever the hardware."""
+    machine = rattler.VirtualPackage.detect(rattler.VirtualPackageOverrides.from_env())
+    solve = partial(rattler.solve, ["conda-forge"], virtual_packages=machine, gateway=rattler.Gateway())
+    present = {package.into_generic().name.normalized for package in machine}
+    for build in [*(build for needed, build in _GPU_BUILDS.items() if needed in present), "cpu*"]:
+        with suppress(SolverError):  # such as for a driver that is too old
+            return await solve([spec, f"ollama * {build}"])
+    return await solve([spec])
 
 
 @contextmanager

@@ -134,7 +134,7 @@ class OpenAIServer(OpenAIApi):
 
     def _missing(self, fault: str, names: list[str]) -> MissingModelError:
         shown = ", ".join(map(one_line, names[:NAMES_SHOWN])) + ", …" * (len(names) > NAMES_SHOWN)
-        cure = f"Name one of these: {shown}" if names else "Load one there"
+        cure = f"Set `model` to one of these: {shown}" if names else "Load one there"
         return MissingModelError(f"The server at {self.address} {fault}. {cure}.", "model-failed")
 
 

@@ -3,18 +3,17 @@
 import os
 import socket
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import psutil
 from filelock import FileLock, Timeout
 
+from ibid_indexer.system import detached
 from ibid_server.errors import ModelError
 from ibid_server.folders import data_folder
 from ibid_server.models.access import DEFAULT_PORT
@@ -102,7 +101,7 @@ class OwnOllama:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                **_detached(),
+                **detached(),
             )
         threading.Thread(target=child.wait, name="ollama-reaper", daemon=True).start()
         return replace(state, pid=child.pid)
@@ -188,10 +187,3 @@ def _free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port: int = listener.getsockname()[1]
         return _free_port() if port == DEFAULT_PORT else port
-
-
-def _detached() -> dict[str, Any]:
-    """The server outlives its caller, and the caller's Ctrl-C."""
-    if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
-    return {"start_new_session": True}

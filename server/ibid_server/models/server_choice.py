@@ -1,11 +1,11 @@
 """Decides which model server to talk to."""
 
 import os
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from ibid_indexer.config import is_loopback
+from ibid_indexer.system import program_name
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
 from ibid_server.models.access import DEFAULT_PORT, OPENAI, key_for, openai_url_of, token_for, url_of
@@ -68,7 +68,7 @@ def installed_program() -> Path | None:
 
 
 def program_in(folders: Iterable[Path]) -> Path | None:
-    programs = (folder / ("ollama.exe" if sys.platform == "win32" else "ollama") for folder in folders)
+    programs = (folder / program_name("ollama") for folder in folders)
     return next((program for program in programs if os.access(program, os.X_OK) and program.is_file()), None)
 
 

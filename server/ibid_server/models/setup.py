@@ -38,6 +38,7 @@ from ibid_server.models.server_choice import (
 )
 
 MINILM_BYTES = 24_000_000
+NO_GPU = "This build uses no GPU. If you have one, install Ollama from https://ollama.com instead."
 # A setup that was just cancelled holds the lock until its next report.
 SECONDS_FOR_OTHER = 1
 
@@ -157,7 +158,8 @@ class Setup:
             return Step(f"Start {program}", lambda _: self._own.adopt(program, private=False))
         packages = find_packages()
         title = f"Install Ollama from conda-forge into {self._own.prefix}"
-        return Step(title, partial(self._install, packages), packages.download_bytes, needs_consent=True)
+        note = NO_GPU if packages.build.startswith("cpu") else ""
+        return Step(title, partial(self._install, packages), packages.download_bytes, True, note)
 
     def _install(self, packages: Packages, progress: Progress) -> None:
         self._own.adopt(packages.install(self._own.prefix, progress), private=True)

@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import pytest
@@ -8,6 +9,7 @@ from support.ollama import CHAT_REPO, ollama_program
 from support.scripted_ollama import DIE, Refusal
 
 from ibid_server.cli import main
+from ibid_server.cli.progress import progress_bar
 from ibid_server.config import Settings
 from ibid_server.folders import data_folder
 from ibid_server.models.catalogue import FALLBACK_REPOS
@@ -102,6 +104,20 @@ def test_the_size_is_stated_and_the_default_model_pulled_once(setup, empty):
     ready = {"host": empty.host, "own": False, "model": "qwen3.5:4b", "embedder": "none", "notices": []}
     assert json.loads(setup("--json").stdout) == ready
     assert pulled(empty) == ["qwen3.5:4b"]
+
+
+def test_without_a_terminal_each_step_is_one_line(setup, empty, monkeypatch):
+    monkeypatch.setattr("ibid_server.cli.progress.SECONDS_BEFORE_A_LINE", 0)
+    [line] = setup("--yes").stderr.splitlines()
+    assert line.startswith("Pull the model qwen3.5:4b")
+
+
+def test_without_a_terminal_other_long_work_has_one_line_for_each_stage(monkeypatch, capsys):
+    monkeypatch.setattr("ibid_server.cli.progress.SECONDS_BEFORE_A_LINE", 0)
+    with progress_bar() as update:
+        for label, done in itertools.product(["Indexing", "Embedding"], [1, 2, 3]):
+            update(label, done, 3)
+    assert capsys.readouterr().err == "Indexing 1/3\nEmbedding 1/3\n"
 
 
 def test_without_a_terminal_it_asks_for_yes(setup, empty):

@@ -1,4 +1,4 @@
-/** The model that answers: the one picked in the chat while Ollama has it, or else that of the settings. */
+/** The model that answers: the one picked in the chat while its server has it, or else that of the settings. */
 
 import {
   commands,
@@ -12,6 +12,7 @@ import {
 import { noticeIn, noticeOf } from "../errors";
 import type { Models } from "../protocol";
 import type { Server } from "../server/server";
+import { describeSpeed } from "../setup/plan";
 import { literal, size } from "../words";
 import type { Readiness } from "./messages";
 
@@ -69,10 +70,11 @@ export class ModelChoice {
   }
 
   private items({ models, current }: Models): Item[] {
-    const rows = models.map(({ name, bytes }) => ({
+    const rows = models.map(({ name, bytes, ...measured }) => ({
       name,
       label: `$(${name === (this.picked ?? current) ? "check" : "blank"}) ${literal(name)}`,
       description: [bytes ? size(bytes) : "", name === current ? "default" : ""].filter(Boolean).join(" · "),
+      detail: `$(blank) ${describeSpeed(measured)}`,
     }));
     return [...rows, { label: "", kind: QuickPickItemKind.Separator }, SET_UP];
   }

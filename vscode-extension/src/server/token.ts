@@ -1,36 +1,55 @@
-/** The token for a team's Ollama. Each host has its own, so that a change of host does not send it elsewhere. */
+/** A model server's token or key. Each address has its own, so that a change of address sends it nowhere else. */
 
 import { type SecretStorage, window, workspace } from "vscode";
 
-export async function storedToken(secrets: SecretStorage): Promise<string | undefined> {
-  // A desktop without a keyring refuses, and most users have no token.
-  return secrets.get(key()).then(undefined, () => undefined);
+const OLLAMA = {
+  store: "ollamaToken",
+  secret: "IBID_OLLAMA_TOKEN",
+  address: "OLLAMA_HOST",
+  setting: "ollamaHost",
+};
+const OPENAI = {
+  store: "openaiKey",
+  secret: "IBID_OPENAI_KEY",
+  address: "IBID_OPENAI_URL",
+  setting: "openaiUrl",
+};
+type Kind = typeof OLLAMA;
+
+/** As the variables that the server reads. */
+export async function storedSecrets(secrets: SecretStorage): Promise<Record<string, string>> {
+  const variables: Record<string, string> = {};
+  for (const kind of [OLLAMA, OPENAI]) {
+    // A desktop without a keyring refuses, and most users have no token.
+    const stored = await secrets.get(key(kind)).then(undefined, () => undefined);
+    if (stored) variables[kind.secret] = stored;
+  }
+  return variables;
 }
 
-export async function askForToken(secrets: SecretStorage): Promise<void> {
+/** For the server that answers, unless Ollama is `wanted`, which may embed beside another. */
+export async function askForToken(secrets: SecretStorage, wanted?: unknown): Promise<void> {
+  const kind = wanted !== "ollama" && host(OPENAI) ? OPENAI : OLLAMA;
   const entered = await window.showInputBox({
-    title: `Token for ${host() || "your team's Ollama"}`,
+    title: `Token or key for ${host(kind) || "your team's Ollama"}`,
     prompt: "It is kept in the editor's secret storage. Leave it empty to forget the stored one.",
     password: true,
     ignoreFocusOut: true,
     validateInput: (text) => (/^[!-~]*$/.test(text.trim()) ? undefined : "A token is one word of ASCII."),
   });
   if (entered !== undefined)
-    await (entered.trim() ? secrets.store(key(), entered.trim()) : forgetToken(secrets));
+    await (entered.trim() ? secrets.store(key(kind), entered.trim()) : secrets.delete(key(kind)));
 }
 
 export async function forgetToken(secrets: SecretStorage): Promise<void> {
-  await secrets.delete(key());
+  for (const kind of [OLLAMA, OPENAI]) await secrets.delete(key(kind));
 }
 
-function key(): string {
-  return `ollamaToken.v1:${host()}`;
+function key(kind: Kind): string {
+  return `${kind.store}.v1:${host(kind)}`;
 }
 
-function host(): string {
-  const set = workspace.getConfiguration("ibid").get<unknown>("ollamaHost");
-  return (
-    [process.env.OLLAMA_HOST, set].find((value): value is string => typeof value === "string" && !!value) ??
-    ""
-  );
+function host({ address, setting }: Kind): string {
+  const named = [process.env[address], workspace.getConfiguration("ibid").get<unknown>(setting)];
+  return named.find((value): value is string => typeof value === "string" && !!value) ?? "";
 }

@@ -26,9 +26,7 @@ export async function setUpModel(server: Server, wanted?: string): Promise<void>
 }
 
 function planFor(server: Server, model?: string): Promise<Plan | undefined> {
-  return withProgress("Looking for Ollama and a model", (_, signal) =>
-    server.setUp({ model }, () => undefined, signal),
-  );
+  return withProgress("Looking for a model", (_, signal) => server.setUp({ model }, () => undefined, signal));
 }
 
 async function chooseModel(plan: Plan): Promise<string | undefined> {
@@ -77,7 +75,8 @@ async function finish({ model, needsSetting, notices }: Plan): Promise<void> {
 
 function retries({ model, choices }: Plan, code?: Code): Cure[] {
   const standIn = choices.at(-1)?.name;
-  const others = standIn === model ? [] : [{ ...SET_UP, title: "Use Hugging Face", arguments: [standIn] }];
+  const others =
+    !standIn || standIn === model ? [] : [{ ...SET_UP, title: "Use Hugging Face", arguments: [standIn] }];
   const specific = buttonsFor(code).filter(({ command }) => command !== SET_UP.command);
   return [{ ...SET_UP, title: "Retry", arguments: [model] }, ...others, ...specific];
 }

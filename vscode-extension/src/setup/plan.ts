@@ -1,5 +1,6 @@
 /** What `ibid/setup` takes and sends, and how to say it. */
 
+import type { InstalledModel } from "../protocol";
 import { size } from "../words";
 
 export interface SetupParams {
@@ -23,7 +24,7 @@ export interface Plan {
   steps: { title: string; downloadBytes?: number; note?: string }[];
   downloadBytes: number;
   memoryBytes: number;
-  /** The last comes from Hugging Face, for networks that do not reach Ollama's registry. */
+  /** The last comes from Hugging Face, for networks that do not reach Ollama's registry. None for another server. */
   choices: Choice[];
   notices: string[];
   /** Whether questions would use another model unless a setting names this one. */
@@ -62,6 +63,13 @@ export function describeChoice(
     description: [cost, `needs ${memory(choice.memoryBytes)} of memory`, fit].filter(Boolean).join(" · "),
     detail: choice.description,
   };
+}
+
+export function describeSpeed({ readingSpeed, writingSpeed, thinks }: Partial<InstalledModel>): string {
+  const rate = (verb: string, speed?: number | null) => (speed ? [`${verb} ${Math.ceil(speed)}`] : []);
+  const rates = [...rate("reads", readingSpeed), ...rate("writes", writingSpeed)].join(" and ");
+  const speed = rates ? `Here it ${rates} tokens a second` : "Its speed shows after its first answer";
+  return thinks ? `${speed}. It thinks first, so answers start late` : speed;
 }
 
 /** In the units that memory is sold in. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeChoice, describeProgress } from "../../src/setup/plan";
+import { describeChoice, describeProgress, describeSpeed } from "../../src/setup/plan";
 import { size } from "../../src/words";
 
 const GIB = 2 ** 30;
@@ -28,4 +28,15 @@ test("progress shows amounts only once the total is known", () => {
 
 test("a size never rounds to a thousand of the smaller unit", () => {
   expect([1, 999_999, 999_999_999].map(size)).toEqual(["1 kB", "1 MB", "1.0 GB"]);
+});
+
+test.each([
+  [{ readingSpeed: 21.5, writingSpeed: 0.4 }, "Here it reads 22 and writes 1 tokens a second"],
+  [
+    { readingSpeed: 80, thinks: true },
+    "Here it reads 80 tokens a second. It thinks first, so answers start late",
+  ],
+  [{ readingSpeed: null }, "Its speed shows after its first answer"],
+])("a model's measured speed is put in words", (measured, words) => {
+  expect(describeSpeed(measured)).toBe(words);
 });

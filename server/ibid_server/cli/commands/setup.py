@@ -1,5 +1,6 @@
 """`ibid setup`."""
 
+import sys
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ import click
 from ibid_server.cli.progress import progress_bar
 from ibid_server.cli.terminal import common_options, complain, consents, print_result, size_of
 from ibid_server.errors import IbidError
+from ibid_server.models.progress import silent
 
 if TYPE_CHECKING:
     from ibid_server.models.setup import Step
@@ -61,7 +63,7 @@ def _run(step: "Step", yes: bool) -> None:
     if step.needs_consent and not (yes or consents("This step", "Go ahead?", default=True)):
         raise IbidError("Setup stopped before that step. Run `ibid setup` again to go on.")
     with progress_bar() as update:
-        step.run(update)
+        step.run(update if sys.stderr.isatty() else silent)  # In a log, the title is enough.
 
 
 def _size(download_bytes: int | None) -> str:
