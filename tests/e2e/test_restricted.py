@@ -116,7 +116,7 @@ def test_teams_host_shows_and_its_token_goes_to_no_other(workbench, model, close
 
     set_machine_settings(workbench.profile, IBID, {"ibid.ollamaHost": f"https://{closed_host}"})
     expect(workbench.status).to_contain_text(closed_host)
-    workbench.run("ibid: Set Token for Team's Ollama")
+    workbench.run("ibid: Set Key for Model Server")
     expect(workbench.input_box).to_have_attribute("type", "password")
     workbench.input_box.fill("s3cret")
     workbench.input_box.press("Enter")

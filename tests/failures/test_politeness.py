@@ -11,9 +11,9 @@ import psutil
 from support.disk import write
 from support.lsp import eventually
 
-from ibid_indexer.cpu import BACKGROUND_NICENESS
 from ibid_indexer.embedding.minilm import MiniLM
 from ibid_indexer.store import vector_cache
+from ibid_indexer.system import BACKGROUND_NICENESS
 from ibid_server.engine import Engine
 from ibid_server.types import Question
 

@@ -11,7 +11,9 @@ from pathlib import Path
 
 import pytest
 
-IBID = str(Path(sys.executable).with_name("ibid"))
+from ibid_indexer.system import program_name
+
+IBID = str(Path(sys.executable).with_name(program_name("ibid")))
 PATIENCE = 120
 
 

@@ -39,7 +39,7 @@ export function registerCommands(parts: Parts, log: LogOutputChannel): Disposabl
     curable("ibid.getStarted", () => openWalkthrough(server, `${context.extension.id}#start`)),
     curable("ibid.install", () => installServer(server, installer)),
     curable("ibid.setUp", (model?: unknown) => setUpModel(server, textOf(model))),
-    curable("ibid.setToken", () => askForToken(context.secrets)),
+    curable("ibid.setToken", (kind?: unknown) => askForToken(context.secrets, kind)),
     curable("ibid.showDisk", () => showDisk(parts)),
     curable("ibid.openSettings", (query?: unknown) => openSettings(textOf(query))),
     curable("ibid.restart", () => server.restart()),

@@ -36,7 +36,7 @@ const FOR_SERVER_CODES = {
   "message-too-long": [],
   "not-set-up": [SET_UP],
   "bad-host": [settings("ibid.ollamaHost")],
-  "bad-token": [{ title: "Enter Token", command: "ibid.setToken" }],
+  "bad-token": [{ title: "Enter Token", command: "ibid.setToken", arguments: ["ollama"] }],
   "bad-certificate": [settings()],
   "bad-openai-url": [settings("ibid.openaiUrl")],
   "bad-openai-key": [{ title: "Enter Key", command: "ibid.setToken" }],

@@ -51,7 +51,9 @@ export async function deactivate(): Promise<void> {
 /** The program, and the token that belongs to the host, are fixed when the server starts. */
 function follow(change: ConfigurationChangeEvent, server: Server): void {
   if (server.state.kind === "stopped") return;
-  if (["ibid.serverPath", "ibid.ollamaHost"].some((key) => change.affectsConfiguration(key)))
+  if (
+    ["ibid.serverPath", "ibid.ollamaHost", "ibid.openaiUrl"].some((key) => change.affectsConfiguration(key))
+  )
     void server.restart();
   else if (change.affectsConfiguration("ibid")) server.sendSettings();
 }

@@ -129,8 +129,17 @@ export interface Completion {
   detail?: string;
 }
 
+export interface InstalledModel {
+  name: string;
+  bytes: number;
+  /** Tokens a second, once the model has answered on this machine. */
+  readingSpeed?: number | null;
+  writingSpeed?: number | null;
+  thinks?: boolean;
+}
+
 export interface Models {
-  models: { name: string; bytes: number }[];
+  models: InstalledModel[];
   current?: string;
   error?: string;
   problems?: Notice[];

@@ -10,7 +10,8 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from ibid_indexer.cpu import collect_garbage_seldom, lower_process_priority
+from ibid_indexer.cpu import collect_garbage_seldom
+from ibid_indexer.system import lower_process_priority
 
 # -P keeps the working directory, which may be a stranger's clone, off the import path.
 COMMAND = [sys.executable, "-P", "-c", "from ibid_indexer.documents.parser_process import serve; serve()"]

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from ibid_indexer.cpu import lower_thread_priority, usable_cores
 from ibid_indexer.embedding import Matrix
 from ibid_indexer.embedding.onnx import Bert, model_file
+from ibid_indexer.system import lower_thread_priority, usable_cores
 from ibid_indexer.terms import word_parts, words
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"

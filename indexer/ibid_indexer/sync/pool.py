@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 
 from ibid_indexer.config import IndexConfig
-from ibid_indexer.cpu import usable_cores
 from ibid_indexer.documents import is_slow
 from ibid_indexer.documents.parser_process import ParserProcess
 from ibid_indexer.errors import IbidError
 from ibid_indexer.sync.worker import Job, extract, extract_all
+from ibid_indexer.system import usable_cores
 from ibid_indexer.types import Extracted
 
 log = logging.getLogger(__name__)

@@ -68,7 +68,9 @@ def _complete_with(engine: "Engine") -> None:
         # readline puts the matches' common beginning in the word's place, which must not shorten the word.
         return [*([text for text in texts if text.startswith(word)] or texts[:1]), None][number]
 
-    with suppress(ImportError):  # Windows has no readline, and its console edits lines by itself.
+    if sys.platform == "win32":  # It has no readline, and its console edits lines by itself.
+        return
+    with suppress(ImportError):
         import readline
 
         readline.set_completer(completer)

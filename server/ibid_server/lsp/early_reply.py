@@ -4,7 +4,6 @@ This reply takes 0.1 s from the start, and importing pygls alone takes 0.3 s mor
 message afterwards, and its own reply is dropped. A test holds the two replies equal.
 """
 
-import io
 import json
 import os
 import re
@@ -12,6 +11,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, BinaryIO
 
+from ibid_indexer.system import take_standard_input
 from ibid_server.lsp.client import Client
 
 _HEADERS = re.compile(rb"(?:Content-Type:.*\r\n)?Content-Length: (\d{1,6})\r\n(?:Content-Type:.*\r\n)?\r\n")
@@ -40,7 +40,7 @@ class Streams:
 
 def reply_early() -> Streams:
     """Takes over standard input and output. Anything unusual as a first message is left to pygls."""
-    incoming = io.BufferedReader(io.FileIO(0, closefd=False))
+    incoming = take_standard_input()
     streams = Streams(incoming, os.fdopen(os.dup(1), "wb"))
     # Whatever a library prints must not land in the stream of messages.
     os.dup2(2, 1)

@@ -6,7 +6,6 @@ lose the right to read.
 
 import re
 import shutil
-import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,6 +15,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from ibid_indexer.system import make_read_only
 from ibid_server.errors import IbidError
 from ibid_server.lsp.positions import Positions
 from ibid_server.lsp.session import Session, path_of
@@ -36,8 +36,7 @@ class Pages:
         try:
             file = self._new_file(name)
             file.write_text(text, "utf-8", errors="replace", newline="\n")
-            if sys.platform != "win32":  # There, a read-only file cannot be deleted.
-                file.chmod(0o400)
+            make_read_only(file)
         except OSError as error:
             raise IbidError(
                 f"The answer cannot be written to {tempfile.gettempdir()}: {error.strerror}. Free some space."

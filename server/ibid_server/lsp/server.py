@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 
+from ibid_indexer.system import ending_signals
 from ibid_server.errors import IbidError, UsageError
 from ibid_server.lsp import code_action, commands, hover, lifecycle, methods, workspace_symbol
 from ibid_server.lsp.client import Client
@@ -56,8 +57,8 @@ def serve(default_root: Path, streams: Streams) -> NoReturn:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_unexpected)
     pages = Pages()
     session = create_server(default_root, pages)
-    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
-        signal.signal(signal.Signals[name], lambda number, _: _exit(pages, 128 + number))
+    for ending in ending_signals():
+        signal.signal(ending, lambda number, _: _exit(pages, 128 + number))
     session.protocol.set_writer(streams)
     reading = session.protocol.listen(LimitedInput(streams))
     with contextlib.suppress(BrokenPipeError, KeyboardInterrupt):

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from ibid_indexer.cpu import usable_cores
 from ibid_indexer.embedding.onnx import Bert, model_file
 from ibid_indexer.store.database import private_folder
+from ibid_indexer.system import usable_cores
 from ibid_indexer.terms import word_parts, words
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.errors import IbidError

@@ -26,7 +26,9 @@ interface Extras {
 
 const UNUSED_MS = 7 * 24 * 3600_000;
 const PIP = ["--no-user", "--no-input", "--no-cache-dir", "--no-deps", "--disable-pip-version-check"];
-const IS_SUITABLE = "import ensurepip, sys; sys.exit(sys.version_info < (3, 11))";
+/** The packages have no wheels for other versions, a free-threaded build, or Windows on Arm. */
+const IS_SUITABLE = `import ensurepip, sys, sysconfig
+sys.exit(not (3, 11) <= sys.version_info < (3, 15) or bool(sysconfig.get_config_var('Py_GIL_DISABLED')) or sysconfig.get_platform() in ('win-arm64', 'win32'))`;
 const PACKAGES_FOLDER = "import sysconfig; print(ascii(sysconfig.get_path('purelib')))";
 /** `addsitedir`, unlike a bare path, also reads the packages' own .pth files, which pywin32 needs. */
 const LINK = `import pathlib, sys, sysconfig
@@ -94,7 +96,7 @@ export class Build {
     const { micromamba, python } = this.layout;
     if (!existsSync(micromamba))
       throw new Error(
-        "This .vsix cannot fetch Python. Install Python 3.11 or later, or the .vsix for this platform.",
+        "This .vsix cannot fetch Python. Install Python 3.11 to 3.14, or the .vsix for this platform.",
       );
     this.job.report("Downloading Python", 0.02);
     await chmod(micromamba, 0o755).catch(() => undefined);

@@ -37,7 +37,7 @@ export function locateServer(
 }
 
 export function pythonsOn(machine: Machine): string[] {
-  const names = ["python3.12", "python3.13", "python3.11", "python3", "python"].map(executable);
+  const names = ["python3.12", "python3.13", "python3.11", "python3.14", "python3", "python"].map(executable);
   const folders = (machine.env.PATH ?? "").split(path.delimiter);
   const files = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
   return files.filter((file) => !objectionTo(file) && !inWorkspace(file, machine));

@@ -5,7 +5,7 @@ import { type LogOutputChannel, type SecretStorage, workspace } from "vscode";
 import type { Layout } from "../install/layout";
 import { locateServer, type Machine, workingDirectory } from "./locate";
 import { serverPath } from "./settings";
-import { storedToken } from "./token";
+import { storedSecrets } from "./token";
 
 export interface Launch {
   command: string;
@@ -26,8 +26,7 @@ export class Program {
     const machine = { ...thisMachine(), own: this.layout.program() };
     const command = locateServer(serverPath(), machine, (line) => this.log.info(line));
     if (!command) return undefined;
-    const token = await storedToken(this.secrets);
-    return { command, cwd: workingDirectory(machine), env: token ? { IBID_OLLAMA_TOKEN: token } : {} };
+    return { command, cwd: workingDirectory(machine), env: await storedSecrets(this.secrets) };
   }
 }
 

@@ -4,6 +4,7 @@ export const SERVER_SETTINGS = [
   "embedder",
   "ollamaHost",
   "ollamaCaFile",
+  "openaiUrl",
   "allowRemoteModel",
   "contextTokens",
   "modelContext",

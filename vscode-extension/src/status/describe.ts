@@ -66,7 +66,7 @@ function sizeOf({ files, chunks, skipped }: Status): string {
 export function progressOf(state: ServerState): string {
   const words = describe(state)
     .text.replace(/\$\(.*?\) /, "")
-    .replace("$(cloud)", "· Ollama at");
+    .replace("$(cloud)", "· model at");
   if (state.kind !== "running") return words;
   return `${words} · ${sizeOf(state.status)}`;
 }

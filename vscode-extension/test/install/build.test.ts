@@ -48,7 +48,7 @@ test("an earlier layer goes once it has been unused for a while, and the current
 test("with no way to a Python, a build names the cure and leaves nothing", async () => {
   const { layout, names } = world();
   const job = { signal: never, env: {}, pythons: [process.execPath], log: () => 0, report: () => 0 };
-  await expect(new Build(layout, job).run()).rejects.toThrow("Install Python 3.11 or later");
+  await expect(new Build(layout, job).run()).rejects.toThrow("Install Python 3.11 to 3.14");
   expect(names()).toEqual([]);
 });
 
