@@ -45,7 +45,7 @@ def test_conversation_survives_a_reload(editor, model):
     chip = editor.turns.first.locator(".answer .chip")
     chip.click()
     editor.expect_selected(*cited(chip))
-    editor.answered(editor.ask("Who calls refund_amount?"))
+    editor.answered(editor.ask("How does refund_amount treat a damaged order?"))
     assert "What is taken off a refund?" in str(model.sent()[-1]["messages"])
 
 
