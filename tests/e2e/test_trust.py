@@ -25,11 +25,10 @@ def citation_of(editor, model, path, code, question):
     return editor.answered(editor.ask(question)).locator(".answer .chip")
 
 
-def test_quotes_lead_when_nothing_is_supported(editor, model):
+def test_answer_with_nothing_supported_is_shown_as_it_was_written(editor, model):
     model.reply(UNVERIFIED)
     turn = editor.answered(editor.ask("What does cancel_order do?"))
-    expect(turn.locator(".answer")).to_contain_text(re.compile(r"def cancel_order.*bank transfer", re.DOTALL))
-    expect(turn.locator(".answer").get_by_text("checkout.py")).to_have_count(1)
+    expect(turn.locator(".answer")).to_contain_text(re.compile(r"^Customers are paid"))
     expect(turn.locator(".tally")).to_have_text("1 unverified")
 
 
