@@ -12,9 +12,8 @@ from ibid_server.sources import detach
 async def sources(session: Session) -> object:
     """Lists the extra folders and remote stores that are searched with this workspace.
 
-    Result: `{sources: {name: string, location: string, remote: boolean, packages: boolean, everywhere: boolean,
-    missing:
-    boolean, options: {[key: string]: string}}[]}`
+    Result: `{sources: {name: string, location: string, remote: boolean, packages: boolean, everywhere:
+    boolean, missing: boolean, options: {[key: string]: string}}[]}`
     """
     return {"sources": await asyncio.to_thread(list_sources, list(session.roots))}
 
