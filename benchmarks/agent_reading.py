@@ -17,6 +17,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -70,6 +71,7 @@ class Reader:
         return [one["path"] for one in passages if "textUri" not in one]
 
 
+@cache
 def _grepped(root: Path, question: str) -> list[str]:
     def rg(*options: str) -> list[str]:
         command = ["rg", "-nF", "--sort=path", *options]
@@ -112,18 +114,24 @@ async def measure_corpus(file: Path) -> list[Json]:
         return [await measure(client, root, case) for case in cases]
 
 
-def summarise(rows: list[Json]) -> None:
+def summarise(title: str, rows: list[Json]) -> None:
     ours = [row["ibid"] for row in rows]
-    report(f"{len(rows)} questions; ibid arrives by", str(dict(Counter(row["step"] for row in rows))))
+    report(
+        f"{title}, {len(rows)} questions; ibid arrives by", str(dict(Counter(row["step"] for row in rows)))
+    )
     report("  ibid's characters", f"{sum(ours):,} in all, median {median(ours):,.0f}")
     for key, words in (("every", "reading each file hit"), ("stopping", "stopping on arrival")):
         theirs = [row[key] for row in rows]
-        shares = f"{sum(ours) / sum(theirs):.2f} in all, {median(ours) / median(theirs):.2f} of the median"
-        report(f"  against rg, {words}", f"{shares} of {median(theirs):,.0f}")
+        shares = f"ibid reads {sum(ours) / sum(theirs):.2f} and {median(ours) / median(theirs):.2f}"
+        report(f"  against rg, {words}", f"{sum(theirs):,} in all, median {median(theirs):,.0f}; {shares}")
     report("  rg arrives at all", str(sum(row["rg arrives"] for row in rows)))
 
 
 if __name__ == "__main__":
     files = sorted((question_sets.FOLDER / "sets" / "answers").glob("*.jsonl"))
     chosen = [file for file in files if file.stem in sys.argv[1:]] or files
-    summarise([row for file in chosen for row in asyncio.run(measure_corpus(file))])
+    everything: list[Json] = []
+    for one in chosen:
+        summarise(one.stem, measured := asyncio.run(measure_corpus(one)))
+        everything += measured
+    summarise("all", everything)

@@ -28,7 +28,7 @@ main()
 def searched(user):
     found = user.engine.search("greet refund")
     assert [hit.path for hit in found.hits] == ["mine.py"]
-    [notice] = found.notices
+    [notice] = [one for one in found.notices if one not in found.misses]
     assert notice.startswith("The source team was not searched. ") and "\n" not in notice
     return notice
 

@@ -11,14 +11,15 @@ from ibid_server.corpus.passage import Passage
 from ibid_server.errors import IbidError, Notice
 from ibid_server.limits import MOST_HITS
 from ibid_server.navigation.message_keys import catalog_rows, keys_of
-from ibid_server.navigation.misses import LONGEST_WANTED, misses
+from ibid_server.navigation.misses import LONGEST_WANTED, exact_matches, misses
 from ibid_server.navigation.narrowing import narrowed
 from ibid_server.navigation.occurrences import Wanted, likely_rows, occurrences
+from ibid_server.query.filters import as_written
 from ibid_server.query.parsing import Query
 from ibid_server.ranking.rank import rank
 from ibid_server.ranking.scoring import Ranked
 from ibid_server.ranking.search import View
-from ibid_server.types import Found, Hit, SearchMode
+from ibid_server.types import Found, Hit, SearchMode, Tally
 
 MOST_USERS_OF_A_KEY = 3
 
@@ -30,20 +31,20 @@ def search(view: View, query: Query, limit: int, mode: SearchMode, narrow: bool)
     hits = hits if query.text else _in_gits_order(view, hits)
     weights = corpus.weights(query.terms)
     passages = [narrowed(corpus, h.row, weights) if narrow else Passage.of_row(corpus, h.row) for h in hits]
-    scored = zip(passages, (hit.score for hit in hits), strict=True)
-    return found(view, list(scored), ranking.notices, misses(corpus, query, view.searched, passages))
+    result = found(view, list(zip(passages, (hit.score for hit in hits), strict=True)), ranking.notices)
+    exact = exact_matches(corpus, query, view.searched)
+    missed = misses(corpus, query, view.searched, passages, exact)
+    tally = Tally(" ".join([query.text, *as_written(query.filters)]), len(exact)) if exact else None
+    return replace(result, notices=[*result.notices, *missed], misses=missed, tally=tally)
 
 
-def found(
-    view: View, scored: Sequence[tuple[Passage, float]], faults: Sequence[Notice], missed: Sequence[str] = ()
-) -> Found:
+def found(view: View, scored: Sequence[tuple[Passage, float]], faults: Sequence[Notice]) -> Found:
     notices = [*view.notices, *faults]
     return Found(
         hits=[Hit(**vars(it.span), text=it.text, score=round(n, 4), symbol=it.symbol) for it, n in scored],
         complete=view.complete,
-        notices=[*(notice.text for notice in notices), *missed],
+        notices=[notice.text for notice in notices],
         problems=[notice for notice in notices if notice.code],
-        misses=list(missed),
     )
 
 

@@ -24,7 +24,7 @@ Filters = Annotated[
     tuple[str, ...],
     Field(
         description="Such as `lang:python`, `path:src/api/`, `kind:code` (or test, note, document, commit), "
-        "`source:NAME`, `tag:NAME` and `since:2w`. A leading `-` excludes, as in `-kind:test`."
+        "`source:NAME`, `tag:NAME`, `author:NAME`, `since:2w` and `until:2025-03`. A leading `-` excludes."
     ),
 ]
 

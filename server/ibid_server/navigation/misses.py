@@ -14,7 +14,7 @@ from ibid_server.corpus.passage import Passage
 from ibid_server.corpus.vocabulary import commit_files
 from ibid_server.markdown import code_span, counted, joined
 from ibid_server.navigation.nearest import nearest
-from ibid_server.navigation.occurrences import Wanted, likely_rows, occurrences
+from ibid_server.navigation.occurrences import Occurrence, Wanted, likely_rows, occurrences, rows_with_all
 from ibid_server.query.intent import Intent
 from ibid_server.query.parsing import Query
 from ibid_server.query.words import STOP_WORDS, grammar_words, is_code_shaped
@@ -27,9 +27,20 @@ _WORDED = (Field.BODY, Field.TITLE, Field.CONTEXT, Field.PATH)
 _ONE_THING = re.compile(r"""\S+|"[^"\n]+"|'[^'\n]+'|“[^”\n]+”""")
 
 
-def misses(corpus: Corpus, query: Query, searched: Mask, shown: Sequence[Passage]) -> list[str]:
+def exact_matches(corpus: Corpus, query: Query, searched: Mask) -> list[Occurrence]:
+    """Those of a query that is one name or one quoted text."""
+    if not is_one_thing(query.text) or query.mentions or any(map(corpus.files_named, query.paths)):
+        return []
+    return occurrences(corpus, Wanted.of(query.text), file_rows(corpus, searched))
+
+
+def misses(
+    corpus: Corpus, query: Query, searched: Mask, shown: Sequence[Passage], exact: Sequence[Occurrence]
+) -> list[str]:
     if not searched.any():  # The filters have a notice of their own.
         return []
+    if exact:
+        return list(_lines_not_shown(corpus, Wanted.of(query.text), exact, shown))
     absent = list(
         islice((one for one in _spelled_out(corpus, query) if _lacks(corpus, one, searched)), MOST_NAMED)
     )
@@ -114,15 +125,16 @@ def _unknown_words(
         yield "The passages are only the nearest."
 
 
+def _lines_not_shown(
+    corpus: Corpus, wanted: Wanted, exact: Sequence[Occurrence], shown: Sequence[Passage]
+) -> Iterator[str]:
+    seen = {(row, line) for passage in shown for row in passage.rows_in(corpus) for line in passage.numbers}
+    if (count := sum((one.row, one.line) in seen for one in exact)) < len(exact):
+        share = f"{count:,} of the {counted(len(exact), 'line')}"
+        yield f"Shown: {share} with {shown_as_code(wanted.text)}. `ibid refs` lists them all."
+
+
 def _not_shown(corpus: Corpus, query: Query, searched: Mask, shown: Sequence[Passage]) -> Iterator[str]:
-    if is_one_thing(query.text) and not (query.mentions or any(map(corpus.files_named, query.paths))):
-        wanted = Wanted.of(query.text)
-        if lines := occurrences(corpus, wanted, file_rows(corpus, searched)):
-            seen = {(passage.file, number) for passage in shown for number in passage.numbers}
-            if hidden := sum((corpus.snapshot.file(one.row), one.line) not in seen for one in lines):
-                share = f"{len(lines) - hidden:,} of the {counted(len(lines), 'line')}"
-                yield f"Shown: {share} with {shown_as_code(wanted.text)}. `ibid refs` lists them all."
-            return
     matching = _with_every_term(corpus, query) & searched
     for passage in shown:
         matching[passage.rows_in(corpus)] = False
@@ -134,6 +146,5 @@ def _not_shown(corpus: Corpus, query: Query, searched: Mask, shown: Sequence[Pas
 def _with_every_term(corpus: Corpus, query: Query) -> Mask:
     """Without terms, as when filters alone are given, each file's first row."""
     snapshot, matching = corpus.snapshot, np.zeros(len(corpus.snapshot), np.bool_)
-    rows = [snapshot.rows_with(Field.BODY, term) for term in query.terms] or [snapshot.file_starts]
-    matching[reduce(np.intersect1d, sorted(rows, key=len))] = True
+    matching[rows_with_all(corpus, query.terms) if query.terms else snapshot.file_starts] = True
     return matching

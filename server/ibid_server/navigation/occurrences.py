@@ -5,9 +5,8 @@ Terms are hashed and stemmed, so they cannot decide that. The indexed text is sc
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -97,11 +96,19 @@ def occurrences(corpus: Corpus, wanted: Wanted, searched: Mask) -> list[Occurren
 
 def likely_rows(corpus: Corpus, text: str) -> Mask:
     """Those with all of a text's terms, in any spelling. It takes no scan, and may miss an odd one."""
-    snapshot, likely = corpus.snapshot, np.zeros(len(corpus.snapshot), np.bool_)
+    likely = np.zeros(len(corpus.snapshot), np.bool_)
     parts = [term for word in words(text) for term in word_terms(word)[:-1] or word_terms(word)]
     for terms in filter(None, (parts, word_terms("_".join(words(text)))[-1:])):
-        likely[reduce(np.intersect1d, (snapshot.rows_with(Field.BODY, term) for term in terms))] = True
+        likely[rows_with_all(corpus, terms)] = True
     return likely
+
+
+def rows_with_all(corpus: Corpus, terms: Iterable[str]) -> Rows:
+    """It starts from the rarest, since `intersect1d` would sort the rows of every common word."""
+    rows, *others = sorted((corpus.snapshot.rows_with(Field.BODY, term) for term in terms), key=len)
+    for other in others:
+        rows = rows[other.take(other.searchsorted(rows), mode="clip") == rows]
+    return rows
 
 
 def _literal(text: str) -> str:

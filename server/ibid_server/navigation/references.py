@@ -39,8 +39,15 @@ def listed(corpus: Corpus, found: Sequence[Occurrence], limit: int | None) -> li
     def order(place: int) -> tuple[int, str, str, int]:
         return _ORDER[roles[place]], files[place].source, files[place].path, found[place].line
 
+    in_file = cache(lambda file: vars(span(file, 1, 1)))
+
+    def reference(file: File, one: Occurrence, role: ReferenceRole) -> Reference:
+        lines = {"start_line": one.line, "end_line": one.line}
+        place = vars(span(file, one.line, one.line)) if file.metadata.pages else in_file(file) | lines
+        return Reference(**place, text=one.found.string, role=role, column=one.found.start() + 1)
+
     kept = sorted(range(len(found)), key=order)[:limit]
-    return [_reference(files[place], found[place], roles[place]) for place in kept]
+    return [reference(files[place], found[place], roles[place]) for place in kept]
 
 
 def role_in(file: File) -> ReferenceRole | None:
@@ -95,8 +102,3 @@ def _role_in_code(one: Occurrence, code: str, language: str) -> ReferenceRole:
     if HIDDEN in code[start - 1 : start] + code[end : end + 1]:
         return "use"
     return _ROLES.get(usage_on_line(line, start, end, language), "use")
-
-
-def _reference(file: File, one: Occurrence, role: ReferenceRole) -> Reference:
-    place = vars(span(file, one.line, one.line))
-    return Reference(**place, text=one.found.string, role=role, column=one.found.start() + 1)

@@ -22,3 +22,13 @@ def test_the_chat_s_methods_answer_over_the_wire(editor, tmp_path):
     assert [hit["path"] for hit in related["hits"]] == ["pay.py"]
     with pytest.raises(ReplyError, match="The known values are python"):
         client.request("ibid/search", {"query": "refund lang:go"})
+
+
+def test_references_take_filters_a_limit_and_other_spellings(tmp_path, editor):
+    client = editor(write(tmp_path, {"a.py": "MAX_FEE = 1\n", "b.yaml": "max-fee: 1\n", "c.md": "MAX_FEE"}))
+    params = {"name": "MAX_FEE", "follow": True, "filters": ["-lang:py"], "limit": 1}
+    found = client.request("ibid/references", params)
+    assert ([(one["role"], one["text"]) for one in found["references"]], found["total"]) == (
+        [("config", "max-fee: 1")],
+        2,
+    )

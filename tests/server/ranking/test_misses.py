@@ -56,3 +56,11 @@ def test_commits_are_listed_in_gits_order_whatever_their_dates(workspace):
     dates = ["2024-03-09", "2024-03-05", "2024-03-05", "2024-03-05", "2024-03-01"]
     made = [record(ws.root, f"Step {n}", {"a.txt": str(n)}, date=date) for n, date in enumerate(dates)]
     assert [hit.commit for hit in ws.search("kind:commit", limit=4)] == made[:0:-1]
+
+
+def test_a_name_being_typed_is_tallied_as_references_would_list_it(workspace):
+    ws = workspace({"pay.py": PAY, "till.py": "refund_amount(1)\n", "a.md": "Call refund_amount."})
+    tally = ws.engine.search("kind:code refund_am", typing=True).tally
+    assert (tally.name, tally.total) == ("refund_amount kind:code", 2)
+    assert ws.engine.references(tally.name).total == 2
+    assert ws.engine.search("refund an order").tally is None

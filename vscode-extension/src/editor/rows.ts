@@ -25,13 +25,6 @@ export function lineRowOf(line: Reference): { label: string; description: string
   };
 }
 
-/** The one name or quoted text that a query consists of, apart from its filters. */
-export function soleSubject(query: string): string | undefined {
-  return /^(?:-?[a-z]+:[^\s:]+ +)*("[^"]+"|(?!@|-?[a-z]+:[^:])\S+)(?: +-?[a-z]+:[^\s:]+)*$/.exec(
-    query.trim(),
-  )?.[1];
-}
-
 /** A long function is many passages, and one row for it is enough. */
 export function bestOfEachSymbol(hits: Hit[]): Hit[] {
   const first = ({ uri, symbol }: Hit) => hits.find((hit) => hit.uri === uri && hit.symbol === symbol);

@@ -6,12 +6,12 @@ import type { ChatView } from "../chat/view";
 import { curesFor } from "../cures";
 import { noticeOf } from "../errors";
 import { apply } from "../notify";
-import type { Completion, Found, References } from "../protocol";
+import type { Completion, Found, Tally } from "../protocol";
 import type { Server } from "../server/server";
 import { count, literal, noticeRow, plain } from "../words";
 import { passageRow, pickPassage, type Row } from "./passages";
 import { showReferences } from "./references";
-import { bestOfEachSymbol, soleSubject, unfinishedWord } from "./rows";
+import { bestOfEachSymbol, unfinishedWord } from "./rows";
 
 const LIMIT = 30;
 const TYPING_PAUSE_MS = 60;
@@ -74,35 +74,23 @@ export class Search {
     const completions = await this.completions(pick, query, signal);
     if (completions.length) return { rows: completions };
     const params = { query, limit: LIMIT, mode: "fast", typing: true, narrow: true };
-    const [found, listAll] = await Promise.all([
-      this.server.request<Found>("ibid/search", params, signal),
-      this.referencesRow(pick, query, signal),
-    ]);
+    const found = await this.server.request<Found>("ibid/search", params, signal);
     const rows = [
       ...bestOfEachSymbol(found.hits).map((hit) => passageRow(hit, query)),
       this.askRow(pick, query, found),
     ];
-    // Second, so that it is in sight and Enter still opens the best passage. It has the count of the matches.
-    if (listAll) return { rows: [...rows.slice(0, 1), listAll, ...rows.slice(1)] };
-    return { rows, title: plain(found.misses?.[0] ?? "") };
+    if (!found.tally) return { rows, title: plain(found.misses?.[0] ?? "") };
+    // Second, so that it is in sight and Enter still opens the best passage.
+    return { rows: [...rows.slice(0, 1), this.referencesRow(pick, found.tally), ...rows.slice(1)] };
   }
 
-  private async referencesRow(
-    pick: QuickPick<Row>,
-    name: string,
-    signal: AbortSignal,
-  ): Promise<Row | undefined> {
-    const subject = soleSubject(name);
-    if (!subject) return undefined;
-    const { total } = await this.server
-      .request<References>("ibid/references", { name, limit: 1 }, signal)
-      .catch(() => ({ total: 0 })); // The search reports what is wrong.
+  private referencesRow(pick: QuickPick<Row>, { name, total }: Tally): Row {
     const choose = () => {
       pick.hide();
       void showReferences(this.server, name);
     };
-    const label = `$(references) List ${total > 1 ? "all" : "the"} ${count(total, "line")} with ${literal(subject)}`;
-    return total ? { label, choose } : undefined;
+    const lines = `${total > 1 ? "all" : "the"} ${count(total, "line")}`;
+    return { label: `$(references) List ${lines} with ${literal(name)}`, choose };
   }
 
   private askRow(pick: QuickPick<Row>, query: string, { hits, complete }: Found): Row {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bestOfEachSymbol, lineRowOf, rowOf, soleSubject, unfinishedWord } from "../../src/editor/rows";
+import { bestOfEachSymbol, lineRowOf, rowOf, unfinishedWord } from "../../src/editor/rows";
 import type { Hit } from "../../src/protocol";
 
 const hit: Hit = {
@@ -38,12 +38,6 @@ test("a symbol has one row, and passages with none all stay", () => {
   ];
   const hits = [hit, { ...hit, startLine: 9 }, elsewhere, loose, { ...loose }];
   expect(bestOfEachSymbol(hits)).toEqual([hit, elsewhere, loose, loose]);
-});
-
-test("a query's lines can be listed when it is one name or one quoted text", () => {
-  const listed = ["fee", "Order::total -kind:test", 'lang:go "no fee" '].map(soleSubject);
-  expect(listed).toEqual(["fee", "Order::total", '"no fee"']);
-  expect(["late fee", "kind:commit", "@pay.py", ""].filter(soleSubject)).toEqual([]);
 });
 
 test("a long line's row shows its match", () => {
