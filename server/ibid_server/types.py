@@ -64,6 +64,15 @@ class Hit(Span):
     symbol: str | None = None
 
 
+@dataclass(frozen=True)
+class Tally:
+    """The lines that hold a query which is one name or one quoted text."""
+
+    name: str
+    """With its filters, as `references` takes it."""
+    total: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Found:
     hits: list[Hit]
@@ -74,6 +83,7 @@ class Found:
     """The notices that have a code."""
     misses: list[str] = field(default_factory=list)
     """The notices that say what did not match, or what matches and is not shown."""
+    tally: Tally | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

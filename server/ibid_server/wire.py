@@ -5,18 +5,26 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+_PLAIN = (str, int, float)
+
 
 def to_wire(value: object) -> Any:
-    if isinstance(value, str | int | float):
+    if isinstance(value, _PLAIN):
         return value
     if is_dataclass(value):
-        present = ((field.name, getattr(value, field.name)) for field in fields(value))
-        return {camel_case(name): to_wire(item) for name, item in present if item is not None}
+        record: type = type(value)
+        keys = _keys(record)
+        return {key: to_wire(item) for name, key in keys if (item := getattr(value, name)) is not None}
     if isinstance(value, dict):
         return {key: to_wire(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [to_wire(item) for item in value]
     return str(value) if isinstance(value, Path) else value
+
+
+@cache
+def _keys(record: type) -> list[tuple[str, str]]:
+    return [(field.name, camel_case(field.name)) for field in fields(record)]
 
 
 @cache

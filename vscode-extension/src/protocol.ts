@@ -40,6 +40,13 @@ export interface Found {
   complete: boolean;
   /** What did not match, or matches and is not shown. */
   misses?: string[];
+  tally?: Tally;
+}
+
+/** The lines that hold a query which is one name or one quoted text. */
+export interface Tally {
+  name: string;
+  total: number;
 }
 
 /** A line that holds a name or a text. */
