@@ -33,5 +33,7 @@ def isolated_settings(monkeypatch, tmp_path_factory, closed_port):
     for name in [name for name in os.environ if name.startswith("IBID_") and name != "IBID_PATIENCE"]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("IBID_HOME", str(tmp_path_factory.mktemp("home")))
+    # The judge is converted anew for each home, so only its own tests use it.
+    monkeypatch.setenv("IBID_JUDGE", "false")
     for name in ("OLLAMA_HOST", "IBID_OLLAMA_PROBE"):
         monkeypatch.setenv(name, f"127.0.0.1:{closed_port}")

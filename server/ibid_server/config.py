@@ -43,6 +43,8 @@ class Settings(IndexConfig):
     """How much evidence the model is given. Zero means what it reads in a bearable time on this machine."""
     model_context: bool = False
     """Whether the chat model describes each file in the background, for search to use."""
+    judge: bool = True
+    """Whether a small entailment model may vouch for a claim. It is never used with `embedder = "none"`."""
     answer_cache: bool = True
     """Whether a repeated question is answered from the cache while its evidence is unchanged."""
     traces: bool = True

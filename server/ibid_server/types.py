@@ -9,6 +9,7 @@ from ibid_server.errors import Notice
 SearchMode = Literal["fast", "thorough"]
 IndexState = Literal["indexing", "embedding", "ready", "error"]
 AskMode = Literal["quick", "deep"]
+Grounds = Literal["program", "quotation", "judge"]
 Verdict = Literal["supported", "unverified", "contradicted", "none"]
 ReferenceRole = Literal["definition", "call", "write", "use", "test", "template", "config", "doc"]
 SHORT_HASH = 7
@@ -131,6 +132,8 @@ class Claim:
     citations: list[int]
     verdict: Verdict
     reason: str | None = None
+    grounds: Grounds | None = None
+    """What a supported or a contradicted claim's verdict rests on."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 """Puts an answer together."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 
 from ibid_server.anchors.citations import Citations
@@ -21,11 +22,16 @@ def compose(
     trace_id: str,
 ) -> Answer:
     """`written` is the draft with its verdicts, and `citations` holds what those cite."""
-    found, claims = evidence.found, list(written) or _own_claims(evidence, citations)
+    dropped = _false_start(written)
+    found, claims = evidence.found, list(written[len(dropped) :]) or _own_claims(evidence, citations)
     kind: Literal["generated", "quoted", "abstained"]
     kind = "abstained" if found.abstention else "generated" if written else "quoted"
     read = sources[: draft.passages_read] if written else []
     notices = list(dict.fromkeys([*_retired([*citations.all(), *read]), *draft.notices, *found.notices]))
+    notices += [
+        Notice(f'The model began with "{one.text.strip()}", which is left out: {one.reason}')
+        for one in dropped
+    ]
     notices += found.view.unattached() if found.abstention else []
     is_drawn = not (found.abstention or found.reasons)
     return Answer(
@@ -40,6 +46,11 @@ def compose(
         cached=draft.cached,
         diagram=flow_diagram(found.view.corpus, found.query, evidence.rows) if is_drawn else None,
     )
+
+
+def _false_start(written: Sequence[Claim]) -> list[Claim]:
+    """An answer is read from its first sentence, so that may not be one that the code rules out."""
+    return list(takewhile(lambda claim: claim.verdict == "contradicted", written))
 
 
 def _own_claims(evidence: Evidence, citations: Citations) -> list[Claim]:

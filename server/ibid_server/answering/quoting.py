@@ -97,7 +97,11 @@ def _quote(excerpt: Sequence[Passage], citations: Citations) -> Claim:
     code = fenced(textwrap.dedent(with_gaps(excerpt)), "text" if file.metadata.extracted else file.language)
     reason = f"Quoted from the {'commit message' if cited[0].is_commit else 'file'}."
     return Claim(
-        text=f"{heading}\n{code}\n\n", citations=[one.id for one in cited], verdict="supported", reason=reason
+        text=f"{heading}\n{code}\n\n",
+        citations=[one.id for one in cited],
+        verdict="supported",
+        reason=reason,
+        grounds="quotation",
     )
 
 
@@ -108,6 +112,7 @@ def _sentence(fact: Fact, citations: Citations) -> Claim:
         citations=list(dict.fromkeys(cited)),
         verdict="supported",
         reason=FROM_THE_INDEX,
+        grounds="program",
     )
 
 
@@ -118,7 +123,9 @@ def _item(item: Item, citations: Citations) -> Claim:
     shown = escaped(text.lstrip("-*+ ")) if item.statement.file.is_prose else code_span(text)
     note = f" ({item.remark})" if item.remark else ""
     line = f"- {code_span(citation.label)}{_aside(citation)}: {shown}{note}\n"
-    return Claim(text=line, citations=[citation.id], verdict="supported", reason=FROM_THE_INDEX)
+    return Claim(
+        text=line, citations=[citation.id], verdict="supported", reason=FROM_THE_INDEX, grounds="program"
+    )
 
 
 def _aside(citation: Citation) -> str:

@@ -9,6 +9,8 @@ from ibid_server.answering.prompt import repair_messages
 from ibid_server.answering.recorder import Recorder
 from ibid_server.checking.checker import Checker
 from ibid_server.checking.claims import split_claims
+from ibid_server.cross_encoders.judge import MODEL as JUDGE
+from ibid_server.cross_encoders.judge import Judge
 from ibid_server.evidence.gathering import Evidence
 from ibid_server.models.chat import ChatModel
 from ibid_server.types import Checked, Claim
@@ -18,8 +20,8 @@ REPAIR_TOKENS, REPAIR_SECONDS = 80, 90
 
 
 class Verifier:
-    def __init__(self, evidence: Evidence, recorder: Recorder) -> None:
-        self._evidence, self._recorder = evidence, recorder
+    def __init__(self, evidence: Evidence, recorder: Recorder, judge: Judge | None) -> None:
+        self._evidence, self._recorder, self._judge = evidence, recorder, judge
         self.citations = Citations(evidence.found.view.corpus)
         self.text = ""
         self.claims: list[Claim] = []
@@ -50,7 +52,9 @@ class Verifier:
     @cached_property
     def _checker(self) -> Checker:
         found = self._evidence.found
-        return Checker(found.view, found.query.text, self._evidence.passages, citations=self.citations)
+        return Checker(
+            found.view, found.query.text, self._evidence.passages, citations=self.citations, judge=self._judge
+        )
 
     async def _remark(self, text: str) -> None:
         """Add words of ibid's own, which are no claim."""
@@ -64,6 +68,8 @@ class Verifier:
         return split_claims(self.text[self._settled :])[len(self.claims) - self._settled_claims :]
 
     async def _check(self, pieces: list[str]) -> None:
+        if pieces and self._judge and not JUDGE.is_fetched and not self.claims:
+            self._recorder.step("Checking. The judge of claims may have to be downloaded first, once")
         if pieces:
             self._add(await asyncio.to_thread(lambda: list(map(self._checker.claim, pieces))))
 

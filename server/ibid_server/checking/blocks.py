@@ -7,7 +7,8 @@ from itertools import accumulate
 
 from ibid_indexer.terms import words
 from ibid_server.checking.region_finder import RegionFinder
-from ibid_server.checking.regions import Finding, ReadFile, Region
+from ibid_server.checking.regions import Finding, Region
+from ibid_server.corpus.statements import FileStatements
 from ibid_server.markdown import code_span
 
 MOST_FILES = 12
@@ -21,19 +22,19 @@ _COMMENT_LINE = re.compile(r"\s*(?:# |//|/\*|\* |\*/)")
 _CLOSERS = re.compile(r"[\s})\];,]*")
 
 
-def check_block(finder: RegionFinder, code: str, likely: Iterable[ReadFile]) -> Finding:
+def check_block(finder: RegionFinder, code: str, likely: Iterable[FileStatements]) -> Finding:
     if not words(code):
         return Finding("none")
     longest = sorted(dict.fromkeys(words(_ELISION.sub(" ", code))), key=len)[-3:]
-    others = (finder.region_of(row).source for row in finder.rows_with(*longest[-1:])[: MOST_FILES * 2])
-    rare = (finder.region_of(row).source for row in finder.rows_with(*longest)[:MOST_FILES])
+    others = (finder.region_of(row).file for row in finder.rows_with(*longest[-1:])[: MOST_FILES * 2])
+    rare = (finder.region_of(row).file for row in finder.rows_with(*longest)[:MOST_FILES])
     sources = list(dict.fromkeys([*likely, *rare, *others]))[: MOST_FILES * 2]
     for comments in (True, False):
         parts = [part for part in _ELISION.split(code) if not _CLOSERS.fullmatch(part)]
         squeezed = ["".join(_squeezed(part.split("\n"), comments)).rstrip("}") for part in parts]
         for source in sources if any(squeezed) else ():
             if region := _find(source, squeezed, comments):
-                return Finding("supported", f"This code is at {region.label}.", (region,))
+                return Finding("supported", f"This code is at {region.label}.", (region,), "quotation")
     return Finding("unverified", _difference(code, sources))
 
 
@@ -41,14 +42,14 @@ def _squeezed(lines: Iterable[str], comments: bool) -> list[str]:
     return ["".join(line.split()) if comments or not _COMMENT_LINE.match(line) else "" for line in lines]
 
 
-def _find(source: ReadFile, parts: list[str], comments: bool) -> Region | None:
+def _find(source: FileStatements, parts: list[str], comments: bool) -> Region | None:
     lines = _squeezed(source.lines, comments)
     text, ends = "".join(lines), list(accumulate(map(len, lines)))
     start = -1
     for _ in range(MOST_STARTS):
         if (start := text.find(parts[0], start + 1)) < 0 or (end := _end_of(parts, text, start)) is None:
             return None
-        region = source.region(bisect_right(ends, start) + 1, bisect_right(ends, end - 1) + 1)
+        region = Region(source, bisect_right(ends, start) + 1, bisect_right(ends, end - 1) + 1)
         is_near = len(parts) == 1 or region.end - region.start <= MOST_ELIDED_LINES
         if is_near and _has_whole_words(region, parts):
             return region
@@ -72,10 +73,10 @@ def _has_whole_words(region: Region, parts: list[str]) -> bool:
     )
 
 
-def _difference(code: str, sources: list[ReadFile]) -> str:
+def _difference(code: str, sources: list[FileStatements]) -> str:
     lines = [line for line in _ELISION.sub("", code).split("\n") if words(line)]
 
-    def absent(source: ReadFile) -> list[str]:
+    def absent(source: FileStatements) -> list[str]:
         text = "".join(_squeezed(source.lines, True))
         return [line for line in lines if "".join(line.split()) not in text]
 

@@ -1,176 +1,121 @@
-"""The few things that the code rules out. A contradiction fails a build, so each rule is narrow."""
+"""What the code rules out. A contradiction fails a build, so each rule is narrow."""
 
 import re
 from collections.abc import Iterator
 
-from ibid_indexer.terms import Field
-from ibid_server.checking.grammar import objects_of, verb_of
-from ibid_server.checking.region_finder import Defined, RegionFinder
+from ibid_server.checking.doubts import doubts_of
+from ibid_server.checking.matching import Doubt, Match
+from ibid_server.checking.program import Reading
 from ibid_server.checking.regions import Finding, Region
-from ibid_server.checking.relations import bases_claimed
-from ibid_server.checking.statement import Kind, Statement, Token
-from ibid_server.checking.subject import Subject
-from ibid_server.checking.values import declared, describe, settings, value_of
-from ibid_server.corpus.roles import Role
+from ibid_server.checking.sentence import NUMBER, Kind, Sentence, Token, number_term, terms_of
+from ibid_server.checking.values import is_scaled
+from ibid_server.corpus.roles import Role, role_of_file
 from ibid_server.markdown import code_span
-from ibid_server.query import english
-from ibid_server.query.words import is_code_shaped
 
-LIKENESS_OF_A_RENAME = 0.85
-_UNIT_FACTORS = (24, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 1_000_000, 1024**2)
-_DENIED_CALL = re.compile(
-    r"(?:never calls|does(?: not|n't) call) (?:the )?`?([\w.]+)(?:\(\))?`?(?: \w+)?\.?$"
-)
-_PLACED = re.compile(r"\b(?:is (?:defined|implemented|declared|located)|lives) in (?:the )?(?:file )?`?$")
+LEAST_FELLOWS = 3
+_FAMILIES = (r"[A-Z][A-Z\d]*(?:_[A-Z\d]+)+", r"[A-Z]\w*(?:Error|Exception|Warning)")
 
 
-def contradiction(finder: RegionFinder, statement: Statement, subject: Subject | None) -> Finding | None:
-    if not statement.is_flat:
-        return None
-    if finding := _other_value(finder, statement):
-        return finding
-    if subject and subject.is_named:
-        return (
-            _denied_call(statement, subject)
-            or _other_base(finder, statement, subject)
-            or _other_file(finder, statement, subject)
-        )
-    return None
-
-
-def unknown_name(finder: RegionFinder, statement: Statement, subject: Subject | None) -> Finding | None:
-    """A name that is nowhere may be another project's, unless the sentence ties it to this one."""
-    for name in statement.names:
-        if not name.symbol or finder.mentions(name.symbol):
-            continue
-        closest = finder.closest_names(name.symbol)
-        hint = f" Closest: {', '.join(map(code_span, closest))}." if closest else ""
-        lines = _lines_without(finder, name, statement, subject) if statement.is_flat else None
-        reason = f"There is no {code_span(name.symbol)} in this workspace.{hint}"
-        return Finding("contradicted", reason, (lines,)) if lines else Finding("unverified", reason)
-    return None
-
-
-def _lines_without(
-    finder: RegionFinder, name: Token, statement: Statement, subject: Subject | None
-) -> Region | None:
-    """The definition that would have to hold the name, or the one that seems to have taken its place."""
-    if any(token.word in english.NEGATIONS for token in statement.tokens):
-        return None
-    if name.owner:
-        owners = _in_main_code(finder.definitions(Token(Kind.NAME, name.owner)))
-        return owners[0].head if owners and all(_is_closed(finder, owner) for owner in owners) else None
-    if subject is None or not subject.is_named:
-        return None
-    if subject.is_function and any(name in said for said in objects_of(statement, english.CALLING)):
-        return subject.definitions[0].head
-    if subject.name == name and is_code_shaped(name.symbol) and verb_of(statement, name):
-        for close in finder.closest_names(name.symbol, LIKENESS_OF_A_RENAME):
-            return next(
-                (found.head for found in _in_main_code(finder.definitions(Token(Kind.NAME, close)))), None
-            )
-    return None
-
-
-def _in_main_code(definitions: list[Defined]) -> list[Defined]:
-    return [defined for defined in definitions if defined.source.role is Role.CODE]
-
-
-def _is_closed(finder: RegionFinder, owner: Defined) -> bool:
-    """Whether all of a class's members are written in the workspace."""
-    line = _lineage(finder, owner)
-    return line is not None and not any("__getattr__" in "".join(found.body.lines) for found in line)
-
-
-def _lineage(finder: RegionFinder, defined: Defined, depth: int = 8) -> list[Defined] | None:
-    """A class and its ancestors; None unless each is defined once in the workspace."""
-    if defined.definition.kind != "class" or depth == 0:
-        return None
-    line = [defined]
-    for base in _bases(finder, defined):
-        found = _in_main_code(finder.definitions(Token(Kind.NAME, base)))
-        if len(found) != 1 or (ancestors := _lineage(finder, found[0], depth - 1)) is None:
-            return None
-        line += ancestors
-    return line
-
-
-def _bases(finder: RegionFinder, defined: Defined) -> Iterator[str]:
-    first, corpus = defined.definition.line, finder.corpus
-    references = corpus.snapshot.references(corpus.row_at(defined.source.number, first))
-    named = re.findall(r"\w+", defined.definition.signature)
-    return (
-        found.name
-        for found in references
-        if found.kind == "base" and found.name in named and found.name != defined.definition.name
-    )
-
-
-def _other_value(finder: RegionFinder, statement: Statement) -> Finding | None:
-    for name, value in settings(statement):
-        if name.kind is not Kind.NAME or not (bound := declared(finder, name, statement)):
-            continue
-        literals = {binding.literal for binding in bound}
-        if len(literals) == 1 and _differ(bound[0].literal, value_of(value)):
-            return Finding("contradicted", describe(name, bound[0], value), (bound[0].place,))
-    return None
-
-
-def _differ(bound: str | None, said: str | None) -> bool:
-    if not bound or not said or bound[0] != said[0] or said in ("=none", "=null") or bound == '"':
-        return False
-    if bound[0] != "#":
-        return (
-            said[1:].lower() not in bound.lower()
-            if len(said) > len(bound) + 8
-            else said.lower() != bound.lower()
-        )
-    try:
-        low, high = sorted(abs(float(number[1:])) for number in (bound, said))
-    except ValueError:
-        return bound != said
-    return low != high and bound != "#0" and all(low * factor != high for factor in _UNIT_FACTORS)
-
-
-def _denied_call(statement: Statement, subject: Subject) -> Finding | None:
-    denied = _DENIED_CALL.search(statement.text)
-    if not denied or len(subject.definitions) != 1 or len(statement.names) != 2 or not subject.is_function:
-        return None
-    callee, body = denied[1].rpartition(".")[2], subject.definitions[0].body
-    snapshot = body.source.corpus.snapshot
-    for row in snapshot.rows_of_file(body.source.number):
-        for call in snapshot.references(row):
-            if call.kind == "call" and call.name == callee and body.start <= call.line <= body.end:
-                place = body.source.region(call.line, call.line)
-                reason = f"{code_span(subject.name.text)} calls {code_span(callee)} at {place.label}."
-                return Finding("contradicted", reason, (place,))
-    return None
-
-
-def _other_base(finder: RegionFinder, statement: Statement, subject: Subject) -> Finding | None:
-    if len(subject.definitions) != 1 or (line := _lineage(finder, subject.definitions[0])) is None:
-        return None
-    for base in bases_claimed(statement):
-        is_class = any(found.definition.kind == "class" for found in finder.definitions(base))
-        if is_class and not any(base.symbol in found.definition.signature for found in line):
-            name, head = code_span(subject.name.text), line[0].head
+def contradiction(sentence: Sentence, reading: Reading) -> Finding | None:
+    for doubt, match in () if sentence.is_hedged else reading.doubts:
+        place = Region.of(match.site.statement)
+        is_main_code = role_of_file(place.file.file) is Role.CODE and not place.file.file.remote
+        if is_main_code and (reason := next(_reasons(sentence, reading, doubt, match), None)):
             return Finding(
-                "contradicted", f"{name} at {head.label} does not extend {code_span(base.text)}.", (head,)
+                "contradicted", doubt.correction or f"{place.label} {reason}.", (place,), "program"
             )
     return None
 
 
-def _other_file(finder: RegionFinder, statement: Statement, subject: Subject) -> Finding | None:
-    for path in statement.of_kind(Kind.PATH):
-        files = finder.files_at(path.text)
-        if not (files and subject.definitions and _PLACED.search(statement.text.partition(path.text)[0])):
-            continue
-        homes = {defined.source for defined in subject.definitions}
-        is_complete = len(finder.corpus.snapshot.rows_with(Field.DEFINES, subject.name.symbol)) <= len(
-            subject.definitions
+def _reasons(sentence: Sentence, reading: Reading, doubt: Doubt, match: Match) -> Iterator[str]:
+    token = doubt.token
+    if doubt.kind == "always" and _names_its_guard(sentence, match):
+        yield doubt.reason
+    if token and doubt.kind == "absence" and _is_no_member(token, reading, match):
+        yield f"has the others, but not {code_span(token.text)}"
+    is_the_only_fault = all((one.token or one.kind) == (token or doubt.kind) for one in doubts_of(match))
+    if not is_the_only_fault or not _is_meant(match, token):
+        return
+    if doubt.rules_out and not (token and _is_set_elsewhere(token, reading, match)):
+        yield doubt.reason
+    if token and doubt.kind != "value" and _is_pinned(match) and _is_gone(token, match):
+        yield from (
+            f"has {code_span(one)}, not {code_span(token.text)}" for one in _rivals(token, sentence, match)
         )
-        if is_complete and homes.isdisjoint(files) and not any(file.is_note for file in files):
-            head = subject.definitions[0].head
-            reason = f"{code_span(subject.name.text)} is defined at {head.label}, not in {path.text}."
-            return Finding("contradicted", reason, (head,))
-    return None
+    is_direct = _is_pinned(match) or any(one.stem == "call" for one in match.fact.tokens)
+    name = token.symbol if token and token.kind is Kind.NAME else ""
+    if name and is_direct and _acts(match) and not match.site.finder.mentions(name):
+        yield f"does not have {code_span(name)}, and nor has any other file"
+
+
+def _is_meant(match: Match, doubted: Token | None) -> bool:
+    """The sentence names what holds the statement, or something in it, and says little else."""
+    site = match.site
+    named = (
+        t for t in match.fact.content if t.kind is Kind.NAME and t != doubted and site.finder.is_own_name(t)
+    )
+    is_named = any(token.is_in(site.title | site.own | site.guarded) for token in named)
+    return is_named and len([token for token in match.unexplained if token != doubted]) <= 1
+
+
+def _is_pinned(match: Match) -> bool:
+    """It can be no other statement. A mere "raises" may speak of a function that this one calls."""
+    site = match.site
+    return bool(match.fact.conditions) or sum(t.is_in(site.own | site.guarded) for t in match.doing) > 1
+
+
+def _acts(match: Match) -> bool:
+    """Its subject is defined once, and the statement is part of it."""
+    subject = match.fact.subject
+    heads = match.site.finder.definitions(subject.symbol, subject.owner) if subject else []
+    return len(heads) == 1 and match.site.statement in heads[0].block
+
+
+def _is_gone(token: Token, match: Match) -> bool:
+    """It is nowhere in the function or the table."""
+    one = match.site.statement
+    home = one.function or (one.parent if one.parent and one.parent.assignment else one)
+    text = " ".join(inner.text for inner in home.block).lower()
+    return not token.is_in(match.site.shown) and (token.symbol or token.text).lower() not in text
+
+
+def _is_no_member(token: Token, reading: Reading, match: Match) -> bool:
+    facts = next(clause.facts for clause in reading.clauses if match.fact in clause.facts)
+    fellows = [reading.matches[fact] for fact in facts if not any(doubts_of(reading.matches[fact]))]
+    is_a_list = token in match.fact.item and len(fellows) >= max(LEAST_FELLOWS, len(facts) - 2)
+    return is_a_list and all(_is_gone(token, one) for one in fellows)
+
+
+def _rivals(token: Token, sentence: Sentence, match: Match) -> list[str]:
+    """What stands in the statement in a token's place: a value or a name of its kind that was not said."""
+    site, said = match.site, terms_of(sentence.text)
+    if token.kind is Kind.NUMBER:
+        text = " ".join([site.text, *(guard.text for guard in site.guards if not guard.is_passed)])
+        numbers = [one for one in NUMBER.findall(text) if number_term(one) not in said and one not in "01"]
+        is_worked_out = re.search(r"\d ?(?:[*+/]|<<)|[{]\d", text)
+        return [] if is_worked_out or any(is_scaled(one, token.text) for one in numbers) else numbers
+    if token.kind is Kind.LITERAL:
+        strings = re.findall(r"""["']([^"'\s]+)["']""", site.text)
+        others = [one for one in strings if not terms_of(one) & said]
+        return others if len(strings) == 1 else []
+    families = (family for family in _FAMILIES if re.fullmatch(family, token.symbol))
+    return [
+        one for family in families for one in re.findall(rf"\b{family}\b", site.text) if f"={one}" not in said
+    ]
+
+
+def _is_set_elsewhere(value: Token, reading: Reading, match: Match) -> bool:
+    names = [token.symbol for token in match.fact.said if token.symbol]
+    written = (
+        text for one in reading.candidates[match.fact] for name in names for text in one.site.values_of(name)
+    )
+    return any(value.is_in(terms_of(text)) for text in written)
+
+
+def _names_its_guard(sentence: Sentence, match: Match) -> bool:
+    """As in "it always does so, whatever `strict` is"."""
+    site = match.site
+    is_shown = any(token.is_in(site.own) for token in match.doing) and len(match.unexplained) <= 1
+    return is_shown and any(
+        t.is_exact and t.is_in(site.guarded) and not t.is_in(site.own) for t in sentence.content
+    )

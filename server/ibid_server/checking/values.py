@@ -1,168 +1,68 @@
-"""What a sentence says that a name is set to, and what the code sets it to."""
+"""Whether a name has the value that a fact puts beside it."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from ibid_indexer.terms import Field
-from ibid_server.checking.alignment import Alignment
-from ibid_server.checking.grammar import main_clauses
-from ibid_server.checking.region_finder import RegionFinder
-from ibid_server.checking.regions import LONGEST_LINE, Region, terms_of
-from ibid_server.checking.statement import NUMBER, Kind, Statement, Token, number_term
-from ibid_server.checking.units import units_of
-from ibid_server.corpus.roles import Role
-from ibid_server.markdown import code_span
+from ibid_server.checking.facts import Fact
+from ibid_server.checking.matching import Doubt, Match
+from ibid_server.checking.regions import Region
+from ibid_server.checking.sentence import NUMBER, Kind, Token, number_term, terms_of
+from ibid_server.checking.sites import Site
+from ibid_server.markdown import code_span, escaped
 from ibid_server.query import english
-from ibid_server.query.words import is_code_shaped
 
-MOST_ROWS = 80
-_LINKS = frozenset({"is", "are", "defaults", "equals"})
-_BETWEEN = (
-    english.KINDS | english.ARTICLES | _LINKS | {"to", "set", "of", "by", "default", "value", "currently"}
+_STATING = frozenset({"is", "are", "default", "defaults", "equals"})
+_LINKS = (
+    _STATING | english.ARTICLES | english.KINDS | {"be", "to", "set", "at", "of", "as", "by", "value", "all"}
 )
-_ASSIGNS = (
-    r"""(?:\s*:\s*[\w.\[\]<>|& ]+?\s*=|["']?\]?\s*(?::=|=>|=|:)|(?<=[A-Z])[ \t]+(?=[\d"]))(?![=:])\s*"""
-)
-_EXPRESSION = r"""("[^"]*"(?=\s*(?:[,;)}#]|//|$))|(?:\([^()]*\)|[^,;()#{}])+)"""
-_ONE_PERIOD = re.compile(
-    r"\b(?:after|for|within|in|every|once|is|to|of|lasts?|waits?|takes?) (?:an?|one) "
-    r"((?:milli)?second|minute|hour|day|week|month|year)\b(?! ?(?!(?:by|if|when|and|or|after|before)\b)\w)"
-)
-_LITERAL = re.compile(
-    rf"(?P<number>-?{NUMBER.pattern})[LlFfu]?|\"(?P<text>[^\"]*)\"|'(?P<single>[^']*)'|(?P<truth>[Tt]rue|[Ff]alse)"
-)
+_WRITTEN_OUT = {
+    Kind.NUMBER: re.compile(r"-?(?!0$)\d[\d_.]*(?: ?\* ?[A-Za-z][\w.]*)?"),
+    Kind.LITERAL: re.compile(r""""[^"]+"|'[^']+'"""),
+    Kind.CONSTANT: re.compile(r"(?i:true|false)"),
+}
+_UNIT_FACTORS = (24, 60, 100, 1000, 1024, 3600, 60_000, 86_400, 1_000_000, 1024**2)
 
 
-@dataclass(frozen=True)
-class Binding:
-    place: Region
-    expression: str
-
-    @property
-    def literal(self) -> str | None:
-        """In the form that `value_of` gives; None when the code computes the value."""
-        found = _LITERAL.fullmatch(self.expression)
-        if found is None:
-            return None
-        if found["number"]:
-            return number_term(found["number"])
-        return (
-            f"={found['truth'].lower()}" if found["truth"] else f'"{found["text"] or found["single"] or ""}'
-        )
-
-    def has(self, value: Token) -> bool:
-        return self.literal == value_of(value) if self.literal else value.is_in(terms_of(self.expression))
-
-
-def value_of(token: Token) -> str | None:
-    """Its first character tells a number from a text and from a truth value."""
-    if token.kind is Kind.NUMBER:
-        return number_term(token.text)
-    if token.kind is Kind.LITERAL:
-        return f'"{token.text}'
-    return f"={token.text.lower()}" if token.text.lower() in ("true", "false", "none", "null") else None
+def value_doubts(match: Match) -> Iterator[Doubt]:
+    site, fact = match.site, match.fact
+    is_stated = any(token.word in _STATING for token in fact.tokens)
+    for names, value in settings(fact):
+        bound = [(name, text) for name in names for text in _values(site, name)]
+        if bound and not any(value.is_in(terms_of(text)) for _, text in bound):
+            name, text = bound[-1]
+            reason = f"gives {code_span(name.text)} the value {code_span(text[:60])}, not {value.text}"
+            differs = bool(_WRITTEN_OUT[value.kind].fullmatch(text)) and not is_scaled(text, value.text)
+            said, label = (
+                f'"{value.text}"' if value.kind is Kind.LITERAL else value.text,
+                Region.of(site.statement).label,
+            )
+            correction = f"{code_span(name.text)} is {escaped(text[:60])} at {label}, not {escaped(said)}."
+            yield Doubt("value", reason, value, is_stated and differs, correction)
+        elif "default" in fact.text and any(one.is_met and one.statement.function for one in site.guards):
+            yield Doubt("value", "sets it only under a condition", value)
+        elif not bound and is_stated and fact.subject in names and not site.text.startswith("return"):
+            yield Doubt("value", f"does not give {code_span(names[0].text)} the value {value.text}", value)
 
 
-def settings(statement: Statement) -> Iterator[tuple[Token, Token]]:
-    """Each name with the value that it is said to have: "the `limit` of `retry` defaults to 3"."""
-    for clause in main_clauses(statement):
-        link = next((place for place, token in enumerate(clause) if token.word in _LINKS), None)
-        if link is None:
-            continue
-        named = [token for token in clause[:link] if token.word not in _BETWEEN]
-        said = [token for token in clause[link:] if token.word not in _BETWEEN]
-        is_plain = all(token.kind is Kind.NAME for token in named[1:]) and any(
-            t.is_content for t in named[:1]
-        )
-        if named and is_plain and said and value_of(said[0]) and not value_of(named[0]):
-            yield named[0], said[0]
+def settings(fact: Fact) -> Iterator[tuple[list[Token], Token]]:
+    """Each value, with the one or two names before it: "the `limit` of `retry` defaults to 3"."""
+    told = [t for t in dict.fromkeys((fact.subject, *fact.tokens)) if t and t.word not in _LINKS]
+    for place, value in enumerate(told):
+        if place and value.is_value and value not in fact.item[:1] and not told[place - 1].is_value:
+            two = told[max(place - 2, 0) : place]
+            yield two if all(name.kind is Kind.NAME for name in two) else two[-1:], value
 
 
-def bindings(name: str, region: Region) -> list[Binding]:
-    pattern = re.compile(rf"(?<![\w-]){re.escape(name)}{_ASSIGNS}{_EXPRESSION}")
-    code = (u.place for u in units_of(region) if not u.is_prose and name in u.text)
-    lines = (region.source.region(n, n) for place in code for n in range(place.start, place.end + 1))
-    return [
-        Binding(line, found[1].partition(" //")[0].strip())
-        for line in lines
-        for found in pattern.finditer(line.lines[0][:LONGEST_LINE])
-    ]
+def is_scaled(written: str, said: str) -> bool:
+    """Whether they may be one number in two units."""
+    numbers = [number_term(one)[1:] for text in (written, said) for one in NUMBER.findall(text)[:1]]
+    if len(numbers) < 2 or any(number.count(".") > 1 for number in numbers):
+        return False
+    low, high = sorted(map(float, numbers))
+    return any(low * factor == high for factor in _UNIT_FACTORS)
 
 
-def declared(finder: RegionFinder, name: Token, statement: Statement) -> list[Binding]:
-    """A parameter's default in the function that the sentence names, or else every binding in main code."""
-    others = [token for token in statement.names if token != name and not value_of(token)]
-    for owner in [*others, *([Token(Kind.NAME, name.owner)] if name.owner else [])]:
-        return [b for found in finder.definitions(owner) for b in _assigned(name.symbol, found.body)]
-    rows = [row for row in finder.rows_with(name.symbol) if finder.corpus.roles[row] == Role.CODE]
-    is_defined = len(finder.corpus.snapshot.rows_with(Field.DEFINES, name.symbol)) > 0
-    if len(rows) > MOST_ROWS or not (is_defined or is_code_shaped(name.symbol)):
-        return []
-    return [binding for row in rows for binding in _assigned(name.symbol, finder.region_of(row))]
-
-
-def _assigned(name: str, region: Region) -> list[Binding]:
-    """Passing a value on, as in `limit=limit`, gives it no other."""
-    return [binding for binding in bindings(name, region) if not binding.expression.endswith(name)]
-
-
-def confirmations(finder: RegionFinder, statement: Statement) -> list[Region]:
-    """The lines that give a name the value that the sentence says."""
-    return [
-        binding.place
-        for name, value in settings(statement)
-        if name.kind is Kind.NAME
-        for binding in declared(finder, name, statement)
-        if binding.has(value)
-    ]
-
-
-def value_doubt(statement: Statement, alignment: Alignment) -> str | None:
-    for name, value in settings(statement):
-        bound = bindings(name.symbol or name.text, alignment.region)
-        if any(binding.has(value) for binding in bound) or _is_stated(name, value, alignment):
-            continue
-        if bound:
-            return describe(name, bound[0], value)
-        return f"{alignment.label} does not give {code_span(name.text)} the value {value.text}."
-    return _stray_number(statement, alignment) or _stray_period(statement, alignment)
-
-
-def describe(name: Token, binding: Binding, value: Token) -> str:
-    said = f'"{value.text}"' if value.kind is Kind.LITERAL else value.text
-    return f"{code_span(name.text)} is {binding.expression[:60]} at {binding.place.label}, not {said}."
-
-
-def _is_stated(name: Token, value: Token, alignment: Alignment) -> bool:
-    """Prose, or code that is no assignment, has the two together."""
-    is_bound = any(b.literal for b in bindings(name.symbol or name.text, alignment.region))
-    units = (unit for unit in alignment.units if unit.is_prose or not is_bound)
-    heading = frozenset() if is_bound else alignment.region.heading
-    return any(name.is_in(unit.terms | heading) and value.is_in(unit.terms) for unit in units)
-
-
-def _stray_number(statement: Statement, alignment: Alignment) -> str | None:
-    """A number counts only beside what it measures, and in the same measure: 31 days is not 31 minutes."""
-    told = [token for token in statement.tokens if token.is_content and token.word != "default"]
-    for place, number in enumerate(told):
-        if number.kind is not Kind.NUMBER:
-            continue
-        neighbours = [t for t in told[max(place - 2, 0) : place + 3] if t.kind is not Kind.NUMBER]
-        holders = [unit.terms for unit in alignment.units if number.is_in(unit.terms)]
-        if measure := next((t for t in told[place + 1 : place + 2] if english.MEASURES & {*t.stems}), None):
-            holders = [terms for terms in holders if measure.is_in(terms) or not english.MEASURES & terms]
-        heading = alignment.region.heading
-        if neighbours and not any(t.is_in(terms | heading) for terms in holders for t in neighbours):
-            return f"{alignment.label} has {number.text}, but of something else."
-    return None
-
-
-def _stray_period(statement: Statement, alignment: Alignment) -> str | None:
-    """In "after a day" the article is a number, which `expires.day` does not bear out."""
-    for period in _ONE_PERIOD.findall(statement.text):
-        in_words = re.compile(rf"\b(?:an?|one|per|every|each)[ -]{period}\b", re.IGNORECASE)
-        needed = {number_term("1"), english.stem(period)}
-        if not any(needed <= unit.terms or in_words.search(unit.text) for unit in alignment.units):
-            return f"{alignment.label} comes closest, but does not say one {period}."
-    return None
+def _values(site: Site, name: Token) -> list[str]:
+    """As they are written, and then those of the constants among them."""
+    written = site.values_of(name.symbol or name.text)
+    return [*written, *(value for text in written if text.isidentifier() for value in site.values_of(text))]

@@ -21,6 +21,7 @@ from ibid_server.models.own_server import OwnOllama
 _SMALL_MODELS = {
     "Xenova/all-MiniLM-L6-v2": {"onnx/model_quantized.onnx", "tokenizer.json"},
     "cross-encoder/ms-marco-MiniLM-L6-v2": {"model.safetensors", "config.json", "tokenizer.json"},
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": {"model.safetensors", "config.json", "tokenizer.json"},
 }
 
 

@@ -12,6 +12,7 @@ from ibid_server.anchors.format import Trait, short_hash
 from ibid_server.anchors.locating import State
 from ibid_server.checking.checker import check_text
 from ibid_server.corpus.corpus import Corpus
+from ibid_server.cross_encoders.judge import judge_of
 from ibid_server.engine.texts import remote_file
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError
@@ -61,7 +62,8 @@ class CitationTracker:
             return Checked(claims=[], citations=[])
         own_place = self._workspace.locate(note_file) if note_file else None
         view = self._workspace.view(prose.question, question=parse_query(prose.question))
-        return check_text(view, prose.text, prose.question, exclude=own_place)
+        judge = judge_of(self._workspace.settings)
+        return check_text(view, prose.text, prose.question, exclude=own_place, judge=judge)
 
     def _follow(self, anchor: Anchor, hint: Path | None) -> Location:
         for root in self._roots if Trait.DERIVED in anchor.traits and not is_commit(anchor.path) else ():

@@ -16,6 +16,7 @@ from ibid_server.answering import prompt
 from ibid_server.checking.checker import check_text
 from ibid_server.config import Settings
 from ibid_server.corpus.corpus import Corpus
+from ibid_server.cross_encoders.judge import judge_of
 from ibid_server.engine import listing, pipeline, searching
 from ibid_server.engine.citations import CitationTracker
 from ibid_server.engine.context import selected_passage
@@ -197,7 +198,7 @@ class Engine:
         claims, question = checked_text(text, "text"), question.strip() and checked_text(question, "question")
         subject = question or claims[: self.workspace.settings.max_question_chars]
         view = self.workspace.view(subject, question=parse_query(question))
-        return check_text(view, text, question)
+        return check_text(view, text, question, judge=judge_of(self.workspace.settings))
 
     def check_note(self, note: NoteFile, file: Path | None, fix: bool = False) -> CheckedNote:
         """Its claims and its links. Without a `file`, the links count from the first folder."""

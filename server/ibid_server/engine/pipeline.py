@@ -11,6 +11,7 @@ from ibid_server.answering.recorder import OnProgress, Recorder
 from ibid_server.answering.trace import Traces
 from ibid_server.answering.verifier import Verifier
 from ibid_server.answering.writer import Writer
+from ibid_server.cross_encoders.judge import judge_of
 from ibid_server.engine.context import context_of, query_of
 from ibid_server.engine.workspace import Workspace
 from ibid_server.evidence.context import Context
@@ -39,7 +40,7 @@ async def _answer(workspace: Workspace, question: Question, recorder: Recorder) 
             recorder.searched(found, context)
         evidence = await writer.evidence_from(found)
         sources = await recorder.announce(evidence)
-        verifier = Verifier(evidence, recorder)
+        verifier = Verifier(evidence, recorder, judge_of(workspace.settings))
         draft = await writer.write(evidence, verifier.feed)
         await verifier.finish()
         if question.mode == "deep" and (model := await writer.model()):
@@ -66,7 +67,8 @@ def _writer(
 
 
 def _keep_explanation(workspace: Workspace, evidence: Evidence, draft: Draft, answer: Answer) -> None:
-    is_sound = draft.finished and all(claim.verdict != "contradicted" for claim in answer.claims)
+    is_sound = draft.finished and answer.text == draft.text
+    is_sound &= all(claim.verdict != "contradicted" for claim in answer.claims)
     if (selection := evidence.found.selection) and draft.text and is_sound:
         Explanations(workspace.index_folder()).put(selection.lines, draft.text, evidence.passages)
 

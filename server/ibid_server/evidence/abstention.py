@@ -7,7 +7,7 @@ import numpy as np
 
 from ibid_indexer.terms import terms
 from ibid_server.corpus.mentions import mentioned
-from ibid_server.corpus.roles import PROSE_ROLES, Role
+from ibid_server.corpus.roles import PROSE_ROLES
 from ibid_server.corpus.vocabulary import Vocabulary, commit_files
 from ibid_server.evidence.cues import Cues, words_quoted
 from ibid_server.evidence.missing_symbols import missing_symbols
@@ -80,7 +80,8 @@ def answer_cues(pool: Pool, code: Likelihoods, topics: Sequence[Topic]) -> Cues:
     """
     corpus, query = pool.corpus, pool.query
     best = sorted(code, key=code.__getitem__, reverse=True)[:STATEMENTS_CONSIDERED]
-    rows, is_main = {pool.rows[one] for one in best}, pool.search.view.searched & (corpus.roles == Role.CODE)
+    rows = {pool.rows[one] for one in best}
+    is_main = pool.search.view.searched & np.isin(corpus.roles, list(pool.wanted_roles))
     telling = [topic for topic in topics if topic.word.lower() not in grammar_words("english")]
     unknown = [topic for topic in telling if not is_main[list(topic.rows)].any()]
     return {

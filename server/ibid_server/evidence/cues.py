@@ -11,7 +11,6 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from ibid_indexer.terms import words
-from ibid_server.corpus.roles import Role
 from ibid_server.corpus.statements import Kind, Statement
 from ibid_server.evidence.pool import HITS_RANKED, Link, Pool, terms_of
 from ibid_server.query.intent import Intent
@@ -39,7 +38,7 @@ def own_cues(pool: Pool, one: Statement) -> Cues:
         "chunk_terms": float(pool.search.term_scores[row]),
         "meaning": float(pool.search.cosines[row]),
         "pointed_at": row in pool.pointed_at,
-        "main_code": int(pool.corpus.roles[row]) == Role.CODE,
+        "main_code": int(pool.corpus.roles[row]) in pool.wanted_roles,
         # How much of the question stands in it, and around it.
         "own_terms": covers(one.terms),
         "terms_beyond_titles": covers((asked & one.terms) - titles),

@@ -44,6 +44,8 @@ class Pool:
         self.search = Search(view.within(~np.isin(view.corpus.roles, PROSE_ROLES)), query)
         ranked = best_hits(self.search, HITS_RANKED)
         self.best_score = ranked[0].score if ranked else None
+        self.wanted_roles = {Role.CODE, *(Role(self.corpus.roles[hit.row]) for hit in ranked[:1])}
+        """Tests and examples count as much as the main code where they match best."""
         self.ranks = {hit.row: place for place, hit in enumerate(ranked)}
         self.pointed_at = {hit.row for hit in ranked if hit.is_pointed_at}
         scores = broad_scores(self.search)[0]

@@ -14,6 +14,7 @@ from ibid_server.types import (
     Checked,
     Citation,
     Found,
+    Grounds,
     ReferenceRole,
     References,
     Span,
@@ -73,6 +74,7 @@ class Verdict(TypedDict):
     verdict: Literal["supported", "unverified", "contradicted"]
     citations: list[int]
     reason: NotRequired[str]
+    grounds: NotRequired[Grounds]
 
 
 class Verdicts(TypedDict):

@@ -120,9 +120,9 @@ class Tools:
     ) -> results.Verdicts:
         """Verify statements about this workspace, such as your own summary, before you rely on them or pass
         them on. Each sentence gets a verdict and the lines behind it: `supported`, `contradicted` (see
-        `reason`), or `unverified`, which means that no evidence was found, not that it is false. It
-        compares names, values and wording with the files, without a model, so write one concrete fact a
-        sentence."""
+        `reason`), or `unverified`, which means that the lines do not show it, not that it is false.
+        `grounds` says what a verdict rests on: the `program`, a `quotation`, or a small `judge` model. Most
+        true paraphrases stay unverified, so write one concrete fact a sentence, in the code's own names."""
         return results.verdicts(await asyncio.to_thread((await self._engine()).check, text, question))
 
     async def related(

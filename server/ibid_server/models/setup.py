@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from ibid_indexer.embedding.minilm import MiniLM
 from ibid_server.config import Settings
+from ibid_server.cross_encoders import judge
 from ibid_server.errors import IbidError, ModelError
 from ibid_server.folders import config_file, data_folder
 from ibid_server.models.api import MissingModelError, RefusedError, one_line
@@ -233,6 +234,10 @@ class Setup:
             yield self._pull_step(name)
         elif kind == "minilm" and _lacks(lambda: MiniLM(download=False).embed_query("x"), IbidError):
             yield Step("Fetch the embedder, MiniLM", lambda _: MiniLM().embed_query("x"), MINILM_BYTES)
+        if judge.judge_of(self._settings) and not judge.MODEL.is_fetched:
+            yield Step(
+                "Fetch the judge of claims, DeBERTa", lambda _: judge.MODEL.load(), judge.DOWNLOAD_BYTES
+            )
 
 
 def _in_use(settings: Settings) -> str | None:

@@ -1,5 +1,6 @@
 """The little that ibid knows of English, and of how English speaks about code."""
 
+import re
 from functools import lru_cache
 
 from ibid_indexer.terms import word_terms
@@ -28,7 +29,9 @@ def _inflected(text: str) -> frozenset[str]:
 
 NEGATIONS = _words("not no never cannot neither nor without nothing unable")
 AVERTING = _stems("avoid prevent")
-ABSENCES = _words("none null nil nullptr undefined false empty missing absent unset unless except")
+ABSENCES = _words(
+    "none null nil nullptr undefined false empty missing absent unset except off disabled outside lacks"
+)
 """With the negations, the words that turn a condition round."""
 CONDITIONS = _words("if when whenever unless while whether until once")
 JOINTS = CONDITIONS | _words("which because so but since whereas where otherwise although thereby then")
@@ -38,7 +41,13 @@ HEDGES = _words(
     added had old earlier until removed renamed deprecated planned will try"""
 )
 """A sentence with one of these may be about something other than the code as it is."""
-UNIVERSALS = _words("always")
+UNIVERSALS = _words("always whatever regardless even whichever")
+TURNING = _words(
+    """first second third last reverse reversed either again twice only two three four five six seven eight
+    nine ten prefers precedence overrides wins win replace replaces alone unchanged left right"""
+)
+ABOVE = _inflected("more greater above over exceed larger longer higher beyond least reach pass past")
+BELOW = _words("less fewer below under smaller shorter lower negative most")
 ARTICLES = _words("a an the")
 KINDS = _words(
     """function method class struct trait decorator property parameter argument attribute field option
@@ -68,6 +77,8 @@ _FRAMING = _inflected(
     call represent indicate mean work need involve purpose responsible way example able ability see seen
     shown show mention locate evident demonstrate state explain note correspond respective particular
     specific appropriate actual simply given like various different current certain desire condition
+    turn turns hold holds keep pick answer treat supply put leave go come say tell try run apply become start
+    support know list exactly plain own whose anything attribute option setting flag element item entry
     made taken done specifically respectively actually currently"""
 )
 _SYNONYMS = """
@@ -102,11 +113,19 @@ _OPPOSITES = """
 _SYNONYM_GROUPS = [_stems(group) for line in _SYNONYMS.splitlines() for group in line.split("|")]
 _OPPOSITE_PAIRS = [_stems(pair.replace("/", " ")) for pair in _OPPOSITES.split()]
 SHORTEST_ABBREVIATION = 5
+_CONTRASTIVE = re.compile(
+    r"(?:small|larg|long|short|high|low|old|new|earli|lat|few|great)(?:er|est)|\w+most|un\w+[dt]|\w+bytes|ignores?"
+)
 
 
 def is_content(word: str) -> bool:
     lower = word.lower()
     return lower not in _GRAMMAR and lower not in NEGATIONS and lower not in _FRAMING
+
+
+def is_contrastive(word: str) -> bool:
+    """Another word in its place would as likely be said: "smaller", "oldest", "unsent", "megabytes"."""
+    return bool(_CONTRASTIVE.fullmatch(word)) or word in ABSENCES
 
 
 def is_grammar(word: str) -> bool:

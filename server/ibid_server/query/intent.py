@@ -67,8 +67,9 @@ _WORDINGS = {
     ),
     Intent.PAST: rf"\b(why|when|who|commits?|history|happened)\b|{PAST_TENSE}",
     Intent.FLOW: (
-        r"\b(what happens|(work|data|control)? ?flows?|life ?cycle|call (chain|graph|path|stack|tree)"
-        r"|pipeline|step by step|(which|what)( are the)? steps|walk (me )?through|end to end"
+        r"\b(what happens(?! if\b)|(work|data|control)? ?flows?|life ?cycle"
+        r"|call (chain|graph|path|stack|tree)|pipeline"
+        r"|step by step|(which|what)( are the)? steps|walk (me )?through|end to end"
         r"|diagram|in (what|which) (order|sequence)"
         r"|what order (do|does|are)|in order(?=[,?.]|$)|the (order|sequence) in which"
         r"|(does|do) \S+ (call|invoke)"

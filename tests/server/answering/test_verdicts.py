@@ -9,8 +9,17 @@ def test_a_verdict_arrives_before_the_next_sentence_ends(workspace, scripted_oll
         p.checked.claims[0].verdict if p.checked else p.delta for p in ws.progress if p.delta is not None
     ]
     assert events.index("contradicted") < events.index("is 30.") < events.index("supported")
-    assert [claim for p in ws.progress if p.checked for claim in p.checked.claims] == answer.claims
-    assert answer.text.startswith("`retry_limit` is 3.")
+    assert [claim for p in ws.progress if p.checked for claim in p.checked.claims][1:] == answer.claims
+
+
+def test_a_contradicted_sentence_does_not_lead_an_answer(workspace, scripted_ollama):
+    scripted_ollama.reply("`retry_limit` is 3.")
+    answer = workspace(FILES, ollama_host=scripted_ollama.host).ask("What does retry_limit control?")
+    assert "is 3" not in answer.text and "retry_limit = 5" in answer.text and answer.kind == "generated"
+    assert answer.notices == [
+        'The model began with "`retry_limit` is 3.", which is left out: '
+        "`retry_limit` is 5 at config.py:1, not 3."
+    ]
 
 
 def test_a_saved_answer_is_no_support_for_a_later_one(workspace, scripted_ollama):

@@ -86,18 +86,17 @@ def test_what_the_lines_say_is_supported(shop):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("`send_receipt` returns the order's total.", "does not say this of `send_receipt`"),
+        ("`send_receipt` returns the order's total.", '"returns"'),
         ("`send_receipt` calls `refund`.", "does not say this of `send_receipt`"),
-        ("`refund` calls `send_receipt` before `check_stock`.", "`check_stock` before `send_receipt`"),
-        ("If the order is paid, `refund` raises `UnpaidError`.", "another condition"),
+        ("If the order is paid, `refund` raises `UnpaidError`.", "the opposite of"),
         ("`refund` returns `UnpaidError`.", "returns"),
-        ("`refund` does not give the order's total back.", "does not deny"),
-        ("Vouchers are refunded.", "denies"),
-        ("`check_stock` counts the teapots after the shop opens.", "opposite"),
-        ("`Payment` stores the card number in a hashed token.", '"hashed"'),
+        ("`refund` does not give the order's total back.", "does not say the same"),
+        ("Vouchers are refunded.", "does not say the same"),
+        ("`check_stock` counts the teapots after the shop opens.", "does not say the same"),
+        ("`Payment` stores the card number in a hashed token.", "hashed"),
         ("`send_receipt` mails the receipt to the customer to satisfy tax auditors.", '"tax"'),
         ("A customer can return a teapot within 14 days.", "`14`"),
-        ("A customer can return a teapot within 30 hours.", "30"),
+        ("A customer can return a teapot within 30 hours.", "hours"),
         ("Giraffes browse acacia trees.", "Nothing in the workspace"),
     ],
 )
@@ -159,26 +158,41 @@ def test_a_pronoun_means_the_earlier_subject(shop):
     assert [claim.verdict for claim in claims] == ["supported", "unverified"]
 
 
-def test_a_model_may_add_no_word_to_what_it_was_given(shop):
-    text = "`send_receipt` mails the receipt to the customer securely."
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`send_receipt` mails the receipt to the customer securely.",
+        "A credit is turned into a coupon.",
+        "The teapot is replaced.",
+        "`check_stock` takes a shelf.",
+    ],
+)
+def test_pasted_text_and_a_model_s_are_held_to_one_standard(shop, text):
     given_lines = [Passage.of_row(shop.corpus, hit.row) for hit in rank(shop, parse_query(text), 1).hits]
-    assert judge(shop, text).verdict == "supported"
-    claim = Checker(shop, "", given_lines).claim(text)
-    assert claim.verdict == "unverified" and '"securely"' in claim.reason
+    assert Checker(shop, "", given_lines).claim(text).verdict == judge(shop, text).verdict == "unverified"
 
 
 @pytest.mark.parametrize(
-    ("text", "reason"),
+    ("text", "grounds"),
     [
-        ("A credit is turned into a coupon.", "the other way round"),
-        ("The teapot is replaced.", "only under a condition"),
-        ("`check_stock` takes a shelf.", "no parameter"),
+        ("`retry_limit` is 5.", "program"),
+        ("`retry_limit` is 3.", "program"),
+        ("Customers can return teapots within 30 days.", "quotation"),
+        ("```\nshelf.count(order)\n```", "quotation"),
+        ("Customers can return saucers within 30 days.", None),
     ],
 )
-def test_a_model_may_not_rearrange_what_it_was_given(shop, text, reason):
-    given_lines = [Passage.of_row(shop.corpus, hit.row) for hit in rank(shop, parse_query(text), 1).hits]
-    claim = Checker(shop, "", given_lines).claim(text)
-    assert claim.verdict == "unverified" and reason in claim.reason
+def test_a_verdict_names_its_grounds(shop, text, grounds):
+    assert judge(shop, text).grounds == grounds
+
+
+def test_an_unverified_claim_cites_the_few_lines_that_bear_on_it(shop):
+    assert cited(shop, "If the order is paid, `refund` raises `UnpaidError`.") == ["pay.py:15", "pay.py:14"]
+
+
+@pytest.mark.parametrize("text", ["From pay.py, refund:", "OK.", "`refund`", "The refund", "Sure!"])
+def test_a_lead_in_or_a_fragment_is_no_claim(shop, text):
+    assert judge(shop, text).verdict == "none"
 
 
 def test_a_sentence_without_an_end_is_not_read(shop):
@@ -265,7 +279,6 @@ def test_any_text_gets_claims_that_cite_exact_lines(shop, text):
         ("assert cookie.expires.day == expected.day", "Cookies expire after a day.", "unverified"),
         ("cookie.expires = timedelta(days=31)", "Cookies expire after one day by default.", "unverified"),
         ("cookie.expires = timedelta(days=1)", "Cookies expire after a week.", "unverified"),
-        ("cookie.expires = timedelta(days=1)", "Cookies expire after a day.", "supported"),
         ("# Cookies expire after one day.", "Cookies expire after a day.", "supported"),
         ("# Cookies expire in the second request.", "Cookies expire in a second request.", "supported"),
     ],

@@ -103,3 +103,8 @@ def test_the_model_gives_the_code_s_words_for_a_question_in_everyday_ones(worksp
     assert "backoff" in read(answer) and answer.text == "It tries three times."
     again = ws.ask(question)
     assert (again.cached, again.sources, len(scripted_ollama.sent())) == (True, answer.sources, 2)
+
+
+def test_a_question_about_the_tests_is_answered_from_them(workspace):
+    answer = workspace(SHOP).ask("What does test_too_many_parcels attempt?", generate=False)
+    assert "tests/test_post.py" in [citation.path for citation in answer.citations]

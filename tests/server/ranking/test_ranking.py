@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ibid_server.errors import IbidError
-from ibid_server.ranking.reranker import Reranker
+from ibid_server.ranking import reranker
 
 HERE = Path(__file__).parent
 FILES = {
@@ -120,7 +120,7 @@ def test_the_reranker_scores_as_its_published_model_does():
     passages = [
         "Berlin had a population of 3,520,031 registered inhabitants in an area of 891.82 square kilometers."
     ]
-    assert Reranker().scores("How many people live in Berlin?", passages) == [pytest.approx(8.607, abs=0.5)]
+    assert reranker.scores("How many people live in Berlin?", passages) == [pytest.approx(8.607, abs=0.5)]
 
 
 def test_thorough_mode_blends_in_the_reranker_or_says_why_not(workspace, monkeypatch):
@@ -131,6 +131,6 @@ def test_thorough_mode_blends_in_the_reranker_or_says_why_not(workspace, monkeyp
     def offline(*_):
         raise IbidError("No connection.")
 
-    monkeypatch.setattr(Reranker, "scores", offline)
+    monkeypatch.setattr(reranker, "scores", offline)
     found = ws.engine.search(query, mode="thorough")
     assert (found.hits, found.notices) == (fast, ["The hits are not reranked. No connection."])

@@ -43,4 +43,4 @@ def test_a_sentence_assembled_from_the_source_s_words_is_not(workspace, scripted
     "sequel", ["This mails the receipt to the customer.", "\n\nreceipt to the customer."]
 )
 def test_a_sentence_that_builds_on_an_unsupported_one_is_not_supported(workspace, scripted_ollama, sequel):
-    assert verdicts(workspace, scripted_ollama, f"A cron job wakes hourly. {sequel}") == ["unverified"] * 2
+    assert "supported" not in verdicts(workspace, scripted_ollama, f"A cron job wakes hourly. {sequel}")

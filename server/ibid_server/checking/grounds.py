@@ -1,0 +1,89 @@
+"""The three things that can support a sentence: the program, a quotation, and a judge."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from ibid_server.checking.program import Reading
+from ibid_server.checking.prose import Premise
+from ibid_server.checking.quotation import is_quotation
+from ibid_server.checking.regions import Finding, Region
+from ibid_server.checking.sentence import Sentence, Token, terms_of
+from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.decisions import retirement
+from ibid_server.cross_encoders.judge import Judge
+from ibid_server.markdown import code_span
+
+MOST_CITED, BEARING_LINES, LINES_CONSIDERED = 6, 3, 60
+# The thresholds are set by benchmarks/claims.py. By code, the judge only weighs what the program leaves over.
+MOST_WORDS_JUDGED, LEAST_ENTAILMENT_BY_CODE = 3, 0.35
+LEAST_SHARE_JUDGED, LEAST_ENTAILMENT_BY_PROSE = 0.5, 0.5
+LEAST_ENTAILMENT_AGAINST_CODE = 0.96
+"""Where the code is about the same thing, and does not show it."""
+_OPENING = re.compile(
+    r"(?:(?:according to|based on|as (?:stated|shown|noted) in) [^,]{1,60}"
+    r"|for (?:example|instance)|\w+ly|yes|no|however), ",
+    re.IGNORECASE,
+)
+
+
+def by_code(sentence: Sentence, reading: Reading, judge: Judge) -> Finding:
+    lines = tuple(map(Region.of, reading.statements))
+    for doubt, match in reading.doubts:
+        place = Region.of(match.site.statement)
+        return _unverified(place, doubt.reason, sentence, lines)
+    # Where nothing is named, the lines only share the sentence's words.
+    is_named = any(token.is_exact for fact in reading.matches for token in fact.content)
+    if not (unexplained := reading.unexplained) and is_named:
+        return Finding(
+            "supported", f"The code at {lines[0].label} shows this.", lines[:MOST_CITED], "program"
+        )
+    if (
+        len(unexplained) <= MOST_WORDS_JUDGED
+        and judge(reading.text, _bare(sentence)) >= LEAST_ENTAILMENT_BY_CODE
+    ):
+        return Finding("supported", f"A judge finds this in {lines[0].label}.", lines[:MOST_CITED], "judge")
+    return _unverified(lines[0], _lack(unexplained), sentence, lines)
+
+
+def by_prose(
+    corpus: Corpus, sentence: Sentence, premise: Premise, judge: Judge, against_code: bool = False
+) -> Finding:
+    lines = tuple(dict.fromkeys(piece.lines for piece in premise.pieces))
+    retired = retirement(corpus, premise.file.file)
+    place = lines[0].label + f", which is {retired}" * bool(retired)
+    for token in (token for token in premise.missing if token.is_exact):
+        return _unverified(lines[0], f"does not have {code_span(token.text)}", sentence, lines)
+    if is_quotation(sentence, premise.pieces[0]):
+        return Finding("supported", f"This is said in {place}.", lines[:1], "quotation")
+    least = LEAST_ENTAILMENT_AGAINST_CODE if against_code else LEAST_ENTAILMENT_BY_PROSE
+    if premise.share >= LEAST_SHARE_JUDGED and judge(premise.text, _bare(sentence)) >= least:
+        return Finding("supported", f"A judge finds this in {place}.", lines, "judge")
+    return _unverified(lines[0], _lack(premise.missing), sentence, lines)
+
+
+def _bare(sentence: Sentence) -> str:
+    opening = _OPENING.match(sentence.text)
+    return sentence.text[opening.end() if opening else 0 :]
+
+
+def _unverified(place: Region, lack: str, sentence: Sentence, others: Iterable[Region]) -> Finding:
+    """With the line of the place that bears most on the sentence, and one or two that add to it."""
+    left, chosen = set(sentence.content), list[Region]()
+    for among in ([place], *[[place, *others]] * (BEARING_LINES - 1)):
+        lines = (
+            Region(one.file, n, n) for one in among for n in range(one.start, one.end + 1)[:LINES_CONSIDERED]
+        )
+        best = max(lines, key=lambda line: len(_held(left, line)))
+        if not chosen or _held(left, best):
+            chosen.append(best)
+            left -= _held(left, best)
+    return Finding("unverified", f"{place.label} comes closest, but {lack}.", tuple(chosen))
+
+
+def _held(tokens: set[Token], line: Region) -> set[Token]:
+    return {token for token in tokens if token.is_in(terms_of(line.lines[0]))}
+
+
+def _lack(missing: Sequence[Token]) -> str:
+    words = ", ".join(f'"{token.text}"' for token in missing[:4])
+    return f"says nothing of {words}" if words else "does not say the same"

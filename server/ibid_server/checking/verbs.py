@@ -1,0 +1,79 @@
+"""Whether a statement returns, raises, calls, extends, sets or takes what a fact says that it does."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from ibid_indexer.terms import terms
+from ibid_server.checking.facts import Phrase, shape_of
+from ibid_server.checking.matching import Doubt, Match
+from ibid_server.checking.sentence import Token, terms_of, text_of
+
+REACH = 3
+# Their last expression is their value, and a call needs no brackets.
+_TERSE = frozenset({"rust", "ruby", "kotlin", "scala", "elixir"})
+
+
+def verb_doubts(match: Match) -> Iterator[Doubt]:
+    tokens = match.fact.tokens
+    for place, token in enumerate(tokens):
+        is_noun = shape_of(tokens[place - 1 : place]) in ("a", "V") and token.word != "subclass"
+        shows, rest = _VERBS.get(token.stem), tokens[place + 1 :]
+        if shows and not is_noun and token.word != "set" and not shows(match, rest):
+            said = text_of(tokens[place : place + 1 + REACH])
+            yield Doubt("verb", f'does not show that it "{said}"', _object(match, rest))
+
+
+def _object(match: Match, rest: Phrase) -> Token | None:
+    named = (token for token in rest[:REACH] if token.is_exact and token != match.fact.subject)
+    return next((token for token in named if not token.is_in(match.site.title)), None)
+
+
+def _does(pattern: str, may_be_unwritten: bool = False) -> Callable[[Match, Phrase], bool]:
+    def shows(match: Match, rest: Phrase) -> bool:
+        site, acted_on = match.site, _object(match, rest)
+        is_unwritten = may_be_unwritten and site.statement.file.file.language in _TERSE
+        is_done = bool(re.search(pattern, site.text)) or (is_unwritten and not site.statement.children)
+        return is_done and (not acted_on or acted_on.is_in(site.own | site.values))
+
+    return shows
+
+
+def _extends(match: Match, rest: Phrase) -> bool:
+    subject, head = match.fact.subject, match.site.statement
+    bases = [token.symbol for token in rest[: REACH + 1] if token.symbol]
+    declared = re.search(r"\b(?:class|interface|struct|trait|impl)\b", head.code)
+    is_declared = declared is not None and subject is not None and subject.symbol == head.sets
+    return is_declared and any(base in head.names - {head.sets} for base in bases[:1])
+
+
+def _sets(match: Match, rest: Phrase) -> bool:
+    """In "sets `a` to `b`", `a` is on the left."""
+    target, _, value = match.site.text.partition("= ")
+    is_plain = bool(value) and re.match(r"a?Nw?g", shape_of(rest)) and "(" not in value
+    return not is_plain or any(token.is_in(terms_of(target)) for token in rest[:2] if token.is_exact)
+
+
+def _takes(match: Match, rest: Phrase) -> bool:
+    """Unless it takes a thing from somewhere, that is a parameter."""
+    function = match.site.statement.function
+    if (
+        "g" in shape_of(rest)
+        or not function
+        or not match.site.finder.is_actor(match.fact.subject, match.fact)
+    ):
+        return True
+    return all(token.is_in(terms_of(function.text)) for token in rest if token.is_content)
+
+
+_VERBS = {
+    stem: shows
+    for verbs, shows in {
+        "return": _does(r"\b(?:return|yield)\b|=> ", may_be_unwritten=True),
+        "raise throw panic": _does(r"\b(?:raise|throw|panic|reject|abort|assert\w*|Err)\b|THROW"),
+        "call invoke": _does(r"\(", may_be_unwritten=True),
+        "inherit extend subclass derive implement": _extends,
+        "set assign": _sets,
+        "take": _takes,
+    }.items()
+    for stem in terms(verbs)
+}

@@ -1,0 +1,1 @@
+"""Small models that read two texts together, run in this process from their published weights."""
