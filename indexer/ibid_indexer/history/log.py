@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -139,6 +140,23 @@ class Log:
         """Those that changed a line with a text."""
         where = filter(None, [self._prefix])
         return self._log(f"--max-count={most}", f"-G{_as_whole_words(text)}", span, "--", *where)
+
+    def fork(self, one: str, other: str) -> str:
+        """The last commit that both lead back to."""
+        return self._git("merge-base", one, other).decode().strip()
+
+    def before(self, day: date) -> str:
+        """The last commit before a day. It is empty if there is none."""
+        return self._line("rev-list", "-1", "--first-parent", f"--before={day}T00:00:00", self.head)
+
+    def blobs(self, commit: str) -> dict[str, str]:
+        """The id of each ordinary file."""
+        listing = os.fsdecode(self._git("ls-tree", "-rz", commit, "--", *filter(None, [self._prefix])))
+        found = re.findall(r"100\d+ blob (\w+)\t([^\0]+)\0", listing)
+        return {path.removeprefix(self._prefix): blob for blob, path in found}
+
+    def blob(self, blob: str) -> bytes:
+        return self._git("cat-file", "blob", blob)
 
     def holds(self, path: str) -> bool:
         return self._objects.git("cat-file", "-e", f"{self.head}:{self._prefix}{path}") is not None

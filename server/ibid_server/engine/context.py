@@ -15,9 +15,11 @@ from ibid_server.corpus.passage import Passage
 from ibid_server.corpus.spans import address_of
 from ibid_server.engine.blaming import blame_selection
 from ibid_server.engine.history import holding_commits, looked_up
+from ibid_server.engine.reviews import changes_facts, impact_facts
+from ibid_server.engine.targets import selection_of
 from ibid_server.engine.texts import read
 from ibid_server.engine.workspace import Workspace
-from ibid_server.errors import UsageError
+from ibid_server.errors import IbidError, UsageError
 from ibid_server.evidence.context import Context
 from ibid_server.evidence.gathering import SELECTION_QUERY_CHARS
 from ibid_server.evidence.places import places_of
@@ -28,6 +30,7 @@ from ibid_server.query.followup import read_question
 from ibid_server.query.intent import Intent
 from ibid_server.query.lookups import Lookup, lookup_of
 from ibid_server.query.parsing import Query
+from ibid_server.query.reviews import changes_range, impact_subject
 from ibid_server.ranking.search import View
 from ibid_server.types import Question, Selection
 
@@ -62,9 +65,10 @@ def context_of(workspace: Workspace, question: Question, query: Query) -> tuple[
         history_is_private=bool(history and (has_remotes or private_files(snapshot))),
     )
     context = replace(context, active_file=workspace.number_of(question.active_file, view.corpus))
-    if not question.why and (lookup := _lookup(query, context, view.corpus)):
+    context = _reviewed(workspace, view, question, query, context)
+    if not (context.facts or question.why) and (lookup := _lookup(query, context, view.corpus)):
         view, facts, notices = looked_up(workspace, view, query, lookup)
-        context = replace(context, facts=tuple(facts), notices=tuple(notices))
+        context = replace(context, facts=tuple(facts), notices=(*context.notices, *notices))
     if context.facts or Intent.HISTORY not in query.intent:
         return view, context
     if not (lines := context.selection or _wondered_at(view, query)):
@@ -74,6 +78,26 @@ def context_of(workspace: Workspace, question: Question, query: Query) -> tuple[
     # Who has not asked for commits need not hear that there are none.
     said = (*context.notices, *(notices if selected or shares else ()))
     return view, replace(context, subject=None if selected else lines, blame=shares, notices=said)
+
+
+def _reviewed(
+    workspace: Workspace, view: View, question: Question, query: Query, context: Context
+) -> Context:
+    """Words may only sound like a review, as "the impact of caching" does. Those are left to a search."""
+    if question.changes is not None:
+        return replace(context, facts=changes_facts(workspace, view, question.changes))
+    subject, since = impact_subject(query.text), None if query.material else changes_range(query.text)
+    if subject == "" and context.selection:
+        return replace(context, facts=impact_facts(view, context.selection))
+    try:
+        if since is not None:
+            return replace(context, facts=changes_facts(workspace, view, since))
+        if subject and ("." in subject or lines_defining(view.corpus, subject.removesuffix("()"))):
+            lines = selected_passage(workspace, view.corpus, selection_of(workspace, subject))
+            return replace(context, facts=impact_facts(view, lines))
+    except IbidError as error:
+        return replace(context, notices=(error.notice,))
+    return context
 
 
 def _lookup(query: Query, context: Context, corpus: Corpus) -> Lookup | None:

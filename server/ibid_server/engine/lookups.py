@@ -154,7 +154,9 @@ def _span(log: Log, lookup: Lookup) -> tuple[str, Period | None, list[str]]:
         return log.head, None, []
     with suppress(UsageError):
         if not log.revision(lookup.start):
-            days = Period("", _day(lookup.start), _day(lookup.end, last=True) if lookup.end else date.max)
+            days = Period(
+                "", day_meant(lookup.start), day_meant(lookup.end, last=True) if lookup.end else date.max
+            )
             return log.head, days, [days.in_words if lookup.end else f"since {days.first}"]
     start, end = _revision(log, lookup.start), _revision(log, lookup.end or "HEAD")
     if lookup.end and not log.entries(f"{start.commit}..{end.commit}", most=1):
@@ -163,15 +165,19 @@ def _span(log: Log, lookup: Lookup) -> tuple[str, Period | None, list[str]]:
     return f"{start.commit}..{end.commit}", None, scope
 
 
-def _day(written: str, last: bool = False) -> date:
+def day_meant(written: str, last: bool = False) -> date:
     today = date.today()
     if period := period_in(written, today) or period_in(f"last {written}", today):
         return period.last if last else period.first
     return day_of(written, last)
 
 
+def revision_meant(log: Log, written: str) -> Revision | None:
+    return log.last_tag(log.head) if _LAST_RELEASE.fullmatch(written) else log.revision(written)
+
+
 def _revision(log: Log, written: str) -> Revision:
-    if found := log.last_tag(log.head) if _LAST_RELEASE.fullmatch(written) else log.revision(written):
+    if found := revision_meant(log, written):
         return found
     raise UnknownRevisionError(
         f"Git knows no tag, branch or commit for “{written}”, so the answer is from a search. "
