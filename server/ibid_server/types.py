@@ -241,6 +241,8 @@ class Question:
     """The asker's name for the conversation, by which its traces can be deleted."""
     material: str = ""
     """A log, a diff or other text that the question is about. Nothing in it is a filter."""
+    changes: str | None = None
+    """A range to review, whatever the wording. It is empty for what is not committed."""
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,11 @@ def test_find_related(workbench):
     expect(workbench.rows.filter(has_text="café #1.md").first).to_be_visible()
 
 
+def test_impact(editor):
+    act(editor, REFUNDS, "refund_amount", "What breaks if I change this?")
+    expect(editor.answered(editor.turns.first)).to_contain_text("Used directly: cancel_order")
+
+
 def test_show_connections(editor):
     act(editor, REFUNDS, "refund_amount", "Show connections")
     expect(editor.turns.first.locator(".diagram")).to_contain_text("cancel_order")

@@ -8,7 +8,7 @@ from ibid_indexer.discovery.names import size_limit
 from ibid_indexer.documents import is_slow
 from ibid_indexer.store.schema import chunks_table
 from ibid_indexer.store.segment import Segment
-from ibid_indexer.store.snapshot import Part
+from ibid_indexer.store.snapshot import Part, Snapshot
 from ibid_indexer.store.store import Store
 from ibid_indexer.sync.pool import Pool
 from ibid_indexer.sync.worker import Job
@@ -31,6 +31,13 @@ class Overlay:
                 self._last = ((stored, dict(unsaved)), self._laid_over(stored))
             return self._last[1]
 
+    def alone(self, texts: Mapping[str, str]) -> Snapshot:
+        """Some texts by themselves, such as the files of an earlier commit."""
+        segments = (
+            self._segment(path, text) for path, text in texts.items() if self._is_indexable(path, text)
+        )
+        return Snapshot([Part.of(segment) for segment in segments if segment])
+
     def _is_indexable(self, path: str, text: str) -> bool:
         return (
             len(text) <= size_limit(path, self._policy.config)[0]
@@ -39,8 +46,8 @@ class Overlay:
         )
 
     def _segment(self, path: str, text: str) -> Segment | None:
-        if path in self._parsed and self._parsed[path][0] == text:
-            return self._parsed[path][1]
+        if (parsed := self._parsed.get(path)) and parsed[0] == text:
+            return parsed[1]
         extracted = self._pool.extract_now(Job(path, unsaved=text.encode("utf-8", "replace").decode()))
         chunks = chunks_table([(0, extracted)])
         return Segment(self._policy.root, chunks, self._source) if chunks else None

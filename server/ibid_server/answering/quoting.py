@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ibid_server.anchors.citations import Citations
 from ibid_server.corpus.passage import Passage
@@ -26,9 +27,20 @@ def remark(text: str) -> Claim:
 
 def stated(facts: Sequence[Fact], citations: Citations) -> list[Claim]:
     """Every sentence first, and then the lines behind them."""
+    if len(facts) > 1 and facts[0].is_section:
+        return [
+            claim
+            for fact in facts
+            for claim in (*stated([fact], citations), *[remark("\n")] * bool(fact.items))
+        ]
     sentences = [_sentence(fact, citations) for fact in facts]
     items = [item for fact in facts for item in fact.items]
     lines = [_item(item, citations) for item in items[:MOST_ITEMS]]
+    if facts[0].contradicts:
+        lines = [
+            replace(line, verdict="contradicted", reason=item.remark)
+            for line, item in zip(lines, items, strict=False)
+        ]
     caveats = list(dict.fromkeys(caveat for fact in facts for caveat in fact.caveats))
     if len(items) > MOST_ITEMS:
         caveats.insert(0, f"The first {MOST_ITEMS} of {len(items):,} are shown; a `path:` narrows them.")
@@ -110,7 +122,7 @@ def _sentence(fact: Fact, citations: Citations) -> Claim:
     return Claim(
         text=f"{fact.sentence}\n\n",
         citations=list(dict.fromkeys(cited)),
-        verdict="supported",
+        verdict="supported" if cited else "none",
         reason=FROM_THE_INDEX,
         grounds="program",
     )

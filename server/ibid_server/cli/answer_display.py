@@ -28,11 +28,13 @@ _FENCE = re.compile(r"^\s*(```|~~~).*", re.MULTILINE)
 _EDGES = {"call": "calls", "base": "extends", "mention": "mentions"}
 
 
-def show_answer(engine: "Engine", question: Question, as_json: bool = False) -> Answer:
+def show_answer(
+    engine: "Engine", question: Question, as_json: bool = False, is_quiet: bool = False
+) -> Answer:
     import asyncio
 
     display = _Display()
-    answer = asyncio.run(engine.ask(question, (lambda _: None) if as_json else display.progress))
+    answer = asyncio.run(engine.ask(question, (lambda _: None) if as_json or is_quiet else display.progress))
     if as_json:
         print_json(answer)
     else:

@@ -120,7 +120,7 @@ def resolve(corpus: Corpus, name: str, number: int | None, line: int, qualifier:
         )
 
     is_parsed = (file.language in GRAMMARS or file.language in _FAMILIES) and file.language not in _OPEN
-    reachable = symbols if not is_parsed else [s for s in symbols if _family(s.file) == _family(file)]
+    reachable = symbols if not is_parsed else [s for s in symbols if family(s.file) == family(file)]
     return sorted(reachable, key=likelihood, reverse=True)
 
 
@@ -153,5 +153,5 @@ def _importers(corpus: Corpus, word: str) -> frozenset[int]:
     return frozenset(corpus.snapshot.file_numbers[corpus.snapshot.rows_with(Field.IMPORT, word)].tolist())
 
 
-def _family(file: File) -> str:
+def family(file: File) -> str:
     return _FAMILIES.get(file.language, file.language)

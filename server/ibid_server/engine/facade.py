@@ -35,6 +35,7 @@ from ibid_server.navigation.completion import with_last_word_finished
 from ibid_server.notes.files import NoteFile
 from ibid_server.query.filters import parse_filters, split_filters
 from ibid_server.query.parsing import parse_query
+from ibid_server.query.reviews import IMPACT
 from ibid_server.types import (
     Answer,
     AnswerProgress,
@@ -190,6 +191,16 @@ class Engine:
         """What to `ask` about lines, a file, a symbol or a commit. A path may count from `folder`."""
         selection = selection_of(self.workspace, checked_text(target, "target"), folder)
         return Question(text.strip() or "Why is this like this?", selection=selection, why=True)
+
+    def impact_question(self, target: str, folder: Path | None = None) -> Question:
+        """What to `ask` for all that a change to a symbol, a file or some lines reaches."""
+        return Question(
+            IMPACT, selection=selection_of(self.workspace, checked_text(target, "target"), folder)
+        )
+
+    def changes_question(self, since: str = "") -> Question:
+        """What to `ask` for a review of a range, or else of what is not committed."""
+        return Question("What do the changes affect?", changes=since)
 
     def check(self, text: str, question: str = "") -> Checked:
         if len(text) > MOST_CHECKED_CHARS:

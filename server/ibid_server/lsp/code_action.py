@@ -11,6 +11,7 @@ from ibid_server.lsp.diagnostics import SOURCE, OpenNote, open_notes
 from ibid_server.lsp.session import Session, path_of
 
 OPTIONS = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
+IMPACT = "What breaks if I change this?"
 MOST_ERRORS = 3
 TITLE_CHARS = 50
 
@@ -35,6 +36,7 @@ def _questions(session: Session, params: types.CodeActionParams) -> list[types.C
         ),
         _action("Why is this here?", "ibid.why", lines),
         _action("Find related code", "ibid.related", lines),
+        _action(IMPACT, "ibid.ask", lines | {"question": IMPACT}),
     ]
 
 

@@ -89,6 +89,16 @@ class Reply(Verdicts):
     notices: NotRequired[list[str]]
 
 
+class Report(TypedDict):
+    text: str
+    notices: NotRequired[list[str]]
+
+
+def report(answer: Answer) -> Report:
+    """Its text has each line with its place."""
+    return _cut(Report, answer, text=answer.text.strip(), notices=_notices(answer.notices))
+
+
 def hits(found: Found) -> Hits:
     passages = [_cut(Passage, hit, uri=_uri(hit)) for hit in found.hits]
     return _cut(Hits, found, hits=passages, notices=_notices(found.notices))

@@ -64,6 +64,8 @@ def create_server(tools: Tools) -> MCPServer:
         tools.references,
         tools.ask,
         tools.why,
+        tools.impact,
+        tools.changes,
         tools.check,
         tools.related,
         tools.read,

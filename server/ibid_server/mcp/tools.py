@@ -113,6 +113,26 @@ class Tools:
         asked = await asyncio.to_thread(engine.why_question, target, question)
         return await _answer(engine, replace(asked, generate=generate), context)
 
+    async def impact(
+        self,
+        target: Annotated[str, Field(description="A symbol, a file or lines: `Cart.total`, `pay.py:12`.")],
+    ) -> results.Report:
+        """List what may break if some code changes: its users by distance, its overrides, the tests that
+        reach it, the files that usually change with it and the notes that cite it. Use it before an edit."""
+        engine = await self._engine()
+        return results.report(await engine.ask(await asyncio.to_thread(engine.impact_question, target)))
+
+    async def changes(
+        self,
+        since: Annotated[
+            str, Field(description="A branch, a tag, `A..B` or a day. Default: what is not committed.")
+        ] = "",
+    ) -> results.Report:
+        """Review a change: the symbols added, changed and removed, their users and tests, and the lines of
+        docs and notes that it makes untrue. Use it after your edits, to see what else needs one."""
+        engine = await self._engine()
+        return results.report(await engine.ask(engine.changes_question(since)))
+
     async def check(
         self,
         text: Annotated[str, Field(description="Prose or Markdown, with names from the code in backticks.")],

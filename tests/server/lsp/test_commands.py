@@ -38,7 +38,7 @@ def test_a_client_that_declares_nothing_can_do_it_all(tmp_path, editor, scripted
     client = editor(root, OLLAMA_HOST=scripted_ollama.host)
     client.open(root / "pay.py")
     offered = actions(client, root / "pay.py", 0, ["undefined name"])
-    assert list(offered) == ["ibid.explainError", "ibid.explain", "ibid.why", "ibid.related"]
+    assert list(offered) == ["ibid.explainError", "ibid.explain", "ibid.why", "ibid.related", "ibid.ask"]
     for command in offered.values():
         page = client.request("workspace/executeCommand", command)
         assert path_of(page["uri"]).read_text("utf-8") == page["markdown"]

@@ -87,6 +87,11 @@ async def reading_history(agent, model, commit):
     assert answer["kind"] == "generated" and "Why so many?" in str(model.sent()[-1]["messages"])
 
 
+async def reviewing(agent):
+    assert "`till.py:2`" in (await agent.call("impact", target="refund"))["text"]
+    assert "Changed: `RETRY_LIMIT`" in (await agent.call("changes", since="HEAD~1"))["text"]
+
+
 async def slipping(agent):
     assert await agent.refusal("search", query="refund", path="tests") == (
         "`search` has no argument `path`. It takes query, limit and filters."
@@ -114,6 +119,7 @@ def test_every_argument_of_every_tool(tmp_path, scripted_ollama):
             await listing(agent)
             await asking(agent, scripted_ollama)
             await reading_history(agent, scripted_ollama, commit)
+            await reviewing(agent)
             await slipping(agent)
             schemas = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
             assert agent.used == {name: set(schema["properties"]) for name, schema in schemas.items()}

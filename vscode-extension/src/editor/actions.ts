@@ -23,6 +23,7 @@ import { showRelated } from "./related";
 import { attachmentOf, subjectAt, wordAt } from "./subject";
 
 const LINES_AROUND_ERROR = 3;
+const IMPACT = "What breaks if I change this?";
 const KIND = CodeActionKind.Empty.append("ibid");
 
 export function registerActions(server: Server, chat: ChatView): Disposable {
@@ -41,6 +42,9 @@ export function registerActions(server: Server, chat: ChatView): Disposable {
         attachment: withText(attachmentOf(document, selection)),
         why: true,
       }),
+    ),
+    onEditor("ibid.impact", ({ document, selection }) =>
+      chat.ask({ text: IMPACT, attachment: withText(attachmentOf(document, selection)) }),
     ),
     onEditor("ibid.findRelated", async ({ document, selection }) =>
       showRelated(server, withText(await subjectAt(document, selection)), wordAt(document, selection)),
@@ -92,6 +96,7 @@ function provideCodeActions(document: TextDocument, range: Range, context: CodeA
     ...fixes,
     action("Explain this", "ibid.explainThis"),
     action("Why is this here?", "ibid.why"),
+    action(IMPACT, "ibid.impact"),
     action("Find related", "ibid.findRelated"),
     ...(onName ? [action("Show connections", "ibid.showConnections")] : []),
   ];

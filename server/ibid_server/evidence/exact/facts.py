@@ -38,6 +38,10 @@ class Fact:
     items: Sequence[Item] = ()
     caveats: Sequence[str] = ()
     """What could not be seen."""
+    is_section: bool = False
+    """Its items follow it at once, and not after all the sentences."""
+    contradicts: bool = False
+    """Its items are lines that it shows to be untrue."""
 
 
 def defining(corpus: Corpus, symbol: Symbol) -> Item:

@@ -10,7 +10,7 @@ from ibid_indexer.types import KEY_KINDS
 from ibid_server.corpus import graph
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import PROSE_ROLES, Role
-from ibid_server.corpus.symbols import MOST_DEFINITIONS, Symbol, symbols_named
+from ibid_server.corpus.symbols import MOST_DEFINITIONS, Symbol, family, symbols_named
 from ibid_server.corpus.uses import MOST_USES, Usage, Use, files_reaching, first_uses
 from ibid_server.evidence.exact.facts import Fact, Item, defining, definitions_of, listed
 from ibid_server.markdown import code_span, counted
@@ -21,7 +21,7 @@ from ibid_server.ranking.search import View
 MOST_FILES_READ = 250
 MOST_NAMESAKES = 6
 _VERBS = {Usage.CALL: "called", Usage.RAISE: "raised", Usage.WRITE: "written", Usage.READ: "read"}
-_PASSED, _MADE, _BY_NAME = "not called here", "not raised here", "by name alone"
+_PASSED, _MADE, BY_NAME = "not called here", "not raised here", "by name alone"
 
 
 class Among(Enum):
@@ -66,6 +66,28 @@ def users(view: View, name: Name, usage: Usage | None, among: Among) -> Iterator
             [defining(corpus, one) for one in definitions[:MOST_NAMESAKES]],
             [*caveats, "It may be reached implicitly, by a computed name, or from outside."],
         )
+
+
+def users_of(view: View, symbol: Symbol, is_gone: bool = False) -> list[Item]:
+    """One for each line that may use this very definition. One that `is_gone` has only its name to go by."""
+    name, definitions = Name(symbol.definition.name, 1), [] if is_gone else [symbol]
+    every = first_uses(view.corpus, _files(view, name, Among.ALL)[:MOST_FILES_READ], name.text)
+    usage = Usage.CALL if graph.is_function(symbol) else None
+    uses = (use for use in every if _does(use, None, []) and _may_mean(view.corpus, use, name, definitions))
+    uses = (use for use in uses if _is_plausible(use, symbol))
+    items = (Item(_place(use), use.statement, _remark(use, usage, definitions), use.line) for use in uses)
+    surest_last = sorted(items, key=lambda item: not item.remark)
+    return sorted(
+        {(one.statement, one.line): one for one in surest_last}.values(),
+        key=lambda one: (one.statement.file.file.path, one.line),
+    )
+
+
+def _is_plausible(use: Use, symbol: Symbol) -> bool:
+    """A name alone does not make a method of a function, nor tie two languages by a plain word."""
+    if family(use.statement.file.file) != family(symbol.file):
+        return is_code_shaped(symbol.definition.name)
+    return use.target is None or graph.is_member(use.target) == graph.is_member(symbol)
 
 
 def _files(view: View, name: Name, among: Among) -> list[int]:
@@ -146,7 +168,7 @@ def _known_target(use: Use, definitions: list[Symbol]) -> Symbol | None:
 
 def _remark(use: Use, usage: Usage | None, definitions: list[Symbol]) -> str:
     if definitions and not _known_target(use, definitions):
-        return _BY_NAME
+        return BY_NAME
     if usage and usage not in use.usage:
         return _PASSED if usage is Usage.CALL else _MADE
     return ""
@@ -158,7 +180,7 @@ def _where(verb: str, items: list[Item]) -> str:
         "": f"is {verb}",
         _PASSED: "is passed or named",
         _MADE: "is made",
-        _BY_NAME: f"may be {verb}, going by the name alone,",
+        BY_NAME: f"may be {verb}, going by the name alone,",
     }
     clauses = []
     for remark, manner in manners.items():
