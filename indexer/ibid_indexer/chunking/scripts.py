@@ -17,7 +17,7 @@ _IS_DATA = re.compile(r"""\btype=["']?+(?!module|\w+/(?:javascript|typescript|ba
 _COMPONENT = r"(?P<component><[A-Z][a-z][\w.]*)"
 # Handlers, and the directives of Vue, Alpine and Angular.
 _ATTRIBUTE = r"""(?<=\s)(?:[:@*(\[]|[vx]-|on)[\w.:()\[\]-]*+=(?:"(?P<double>[^"]*+)"|'(?P<single>[^']*+)')"""
-_TAGS = r"\{\{(?P<value>.{0,2000}?)\}\}|[{<]%(?P<tag>.{0,2000}?)%[}>]"
+_TAGS = r"\{\{(?P<value>(?:(?!\{\{).)*?)\}\}|[{<]%(?P<tag>(?:(?![{<]%).)*?)%[}>]"
 _IN_TEMPLATE = re.compile(f"{_COMPONENT}|{_ATTRIBUTE}|{_TAGS}", re.DOTALL)
 _BRACES = r"\{(?P<value>(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)\}"
 _IN_BRACES = re.compile(f"{_COMPONENT}|{_BRACES}")
