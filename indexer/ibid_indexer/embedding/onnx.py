@@ -2,6 +2,10 @@
 
 import logging
 import os
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +13,11 @@ import numpy as np
 
 from ibid_indexer.embedding import Matrix
 from ibid_indexer.errors import IbidError
+from ibid_indexer.system import lower_thread_priority, usable_cores
 
 log = logging.getLogger(__name__)
+
+MOST_THREADS = 4
 
 
 def model_file(repository: str, name: str, download: bool) -> Path:
@@ -72,3 +79,41 @@ class Bert:
         }
         outputs = self._session.run(None, {name: np.array([ids], np.int64) for name, ids in feed.items()})
         return np.asarray(outputs[0][0], np.float32)
+
+
+class InProcess(ABC):
+    """An embedder whose model loads on first use."""
+
+    floor = 0.0
+    """The cosine that stands for no likeness at all. Some models put every text near every other."""
+
+    def __init__(self, download: bool = True) -> None:
+        self._download = download
+        self._loading = threading.Lock()
+        self._bert: Bert | None = None
+
+    @abstractmethod
+    def identity(self) -> str: ...
+
+    def embed(self, texts: Sequence[str]) -> Matrix:
+        self._model()
+        with ThreadPoolExecutor(
+            min(usable_cores(), MOST_THREADS), "ibid-embed", lower_thread_priority
+        ) as pool:
+            return np.array(list(pool.map(self.embed_query, texts)), np.float32)
+
+    def embed_query(self, query: str) -> Matrix:
+        vector = self._vector(self._model(), query)
+        return np.asarray(vector / np.linalg.norm(vector), np.float32)
+
+    @abstractmethod
+    def _vector(self, bert: Bert, text: str) -> Matrix: ...
+
+    @abstractmethod
+    def _load(self) -> Bert: ...
+
+    def _model(self) -> Bert:
+        with self._loading:
+            if self._bert is None:
+                self._bert = self._load()
+            return self._bert
