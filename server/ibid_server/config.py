@@ -24,7 +24,7 @@ WORKSPACE_KEYS = frozenset({"embedder", "model", "exclude", "max_file_bytes", "e
 @dataclass(frozen=True, slots=True)
 class Settings(IndexConfig):
     embedder: str = "minilm"
-    """`minilm`, `ollama:MODEL`, `openai:MODEL`, or `none` for terms and symbols alone."""
+    """`minilm`, `granite`, `ollama:MODEL`, `openai:MODEL`, or `none` for terms and symbols alone."""
     model: str = ""
     """The chat model. Empty means the one that `ibid setup` installs, or the only one at `openai_url`."""
     ollama_host: str = ""
@@ -150,8 +150,8 @@ def _fault(source: Path | str, message: str) -> ConfigError:
 def _unmet_expectation(key: str, value: object) -> str | None:
     default = _DEFAULTS[key]
     if key == "embedder":
-        met = isinstance(value, str) and re.fullmatch(r"minilm|none|(ollama|openai):\S+", value)
-        return None if met else '"minilm", "none", "ollama:MODEL" or "openai:MODEL"'
+        met = isinstance(value, str) and re.fullmatch(r"minilm|granite|none|(ollama|openai):\S+", value)
+        return None if met else '"minilm", "granite", "none", "ollama:MODEL" or "openai:MODEL"'
     if isinstance(default, bool):
         return None if isinstance(value, bool) else "true or false"
     if isinstance(default, int):

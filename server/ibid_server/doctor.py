@@ -12,7 +12,6 @@ from typing import Literal
 
 from ibid_indexer.cpu import require_supported_cpu
 from ibid_indexer.discovery import Policy
-from ibid_indexer.embedding.minilm import MiniLM
 from ibid_indexer.history import commit_paths
 from ibid_indexer.system import usable_cores
 from ibid_server.config import Settings, load_settings
@@ -21,6 +20,7 @@ from ibid_server.folders import cache_folder, data_folder
 from ibid_server.models.api import RefusedError, one_line
 from ibid_server.models.chat import ChatModel, Message
 from ibid_server.models.embedder import ServerEmbedder
+from ibid_server.models.in_process import IN_PROCESS
 from ibid_server.models.ollama_server import OllamaServer
 from ibid_server.models.server_choice import find_server
 from ibid_server.models.trial import findings, reply
@@ -194,7 +194,9 @@ def _embedder(root: Path) -> str:
     settings = load_settings(root)
     if settings.embedder == "none":
         return "None: search uses terms and symbols only."
-    embedder = ServerEmbedder(settings) if ":" in settings.embedder else MiniLM(download=False)
+    embedder = (
+        ServerEmbedder(settings) if ":" in settings.embedder else IN_PROCESS[settings.embedder].make(False)
+    )
     return f"{settings.embedder}, {len(embedder.embed_query('doctor'))} dimensions."
 
 

@@ -32,7 +32,7 @@ def test_a_file_saved_on_windows_is_read(tmp_path, encoding):
         ('max_file_bytes = "big"', "a whole number"),
         ("max_file_bytes = true", "a whole number"),
         ('exclude = "build"', "a list of patterns"),
-        ('embedder = "bert"', '"minilm", "none" or "ollama:MODEL"'),
+        ('embedder = "bert"', '"minilm", "granite", "none"'),
         ("version = 2", "Upgrade ibid"),
         ('ollama_host = "example.org"', "may not set `ollama_host`"),
         ("index_secrets = true", "may not set `index_secrets`"),

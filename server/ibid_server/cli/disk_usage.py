@@ -20,6 +20,11 @@ from ibid_server.models.own_server import OwnOllama
 
 _SMALL_MODELS = {
     "Xenova/all-MiniLM-L6-v2": {"onnx/model_quantized.onnx", "tokenizer.json"},
+    "ibm-granite/granite-embedding-97m-multilingual-r2": {
+        "model.safetensors",
+        "config.json",
+        "tokenizer.json",
+    },
     "cross-encoder/ms-marco-MiniLM-L6-v2": {"model.safetensors", "config.json", "tokenizer.json"},
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": {"model.safetensors", "config.json", "tokenizer.json"},
 }
@@ -58,7 +63,7 @@ def remove(items: list[Item]) -> None:
 def _places() -> dict[str, tuple[str, list[Path]]]:
     cache, data = cache_folder(), data_folder()
     other = [
-        *named(cache / "models", r"reranker-v\d+\.onnx"),
+        *named(cache / "models", r"(reranker|granite)-v\d+\.onnx"),
         *named(cache / "speed", r"[0-9a-f]{16}\.json"),
         *named(data, r"setup\.lock"),
         *(folder for folder in named(cache, r"import-\w{8}") if _names_in(folder) == {"model.gguf"}),
@@ -69,7 +74,7 @@ def _places() -> dict[str, tuple[str, list[Path]]]:
         "traces": ("Traces of answers", named(data / "traces", r"[0-9a-f]{12}\.json")),
         "ollama": ("ibid's own Ollama and its models", OwnOllama().files()),
         "models": ("ibid's models in the Hugging Face cache", list(_downloaded_models())),
-        "other": ("The converted reranker and measured speeds", other),
+        "other": ("Converted models and measured speeds", other),
         "settings": (
             "Your settings and sources",
             named(config_file().parent, r"config\.toml|sources\.(json|lock|draft)"),

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from ibid_indexer.embedding import Embedder
-from ibid_indexer.embedding.minilm import MiniLM
 from ibid_server.config import Settings, load_settings
 from ibid_server.engine.folder import Folder
 from ibid_server.errors import ConfigError, IbidError, Notice
+from ibid_server.models.in_process import IN_PROCESS
 from ibid_server.sources import Source, sources_for
 
 NO_FOLDER = Notice("No folder is open. Open the folder that you want to ask about.", "no-folder")
@@ -164,7 +164,7 @@ def _embedder(settings: Settings) -> Embedder | None:
         from ibid_server.models.embedder import ServerEmbedder
 
         return ServerEmbedder(settings)
-    return None if settings.embedder == "none" else MiniLM()
+    return None if settings.embedder == "none" else IN_PROCESS[settings.embedder].make(True)
 
 
 def _without_inner(settings: Settings, root: Path, roots: Sequence[Path]) -> Settings:

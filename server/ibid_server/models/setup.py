@@ -8,7 +8,6 @@ from functools import partial
 
 from filelock import FileLock, Timeout
 
-from ibid_indexer.embedding.minilm import MiniLM
 from ibid_server.config import Settings
 from ibid_server.cross_encoders import judge
 from ibid_server.errors import IbidError, ModelError
@@ -26,6 +25,7 @@ from ibid_server.models.catalogue import (
 )
 from ibid_server.models.conda import Packages, find_packages
 from ibid_server.models.hugging_face import Repository, find_repository, ibid_converts, is_imported
+from ibid_server.models.in_process import IN_PROCESS
 from ibid_server.models.model_choice import chat_model, embedding_model, fallback_model
 from ibid_server.models.ollama_server import OllamaServer, full_name, imported_name
 from ibid_server.models.own_server import OwnOllama
@@ -38,7 +38,6 @@ from ibid_server.models.server_choice import (
     installed_program,
 )
 
-MINILM_BYTES = 24_000_000
 NO_GPU = "This build uses no GPU. If you have one, install Ollama from https://ollama.com instead."
 # A setup that was just cancelled holds the lock until its next report.
 SECONDS_FOR_OTHER = 1
@@ -232,8 +231,10 @@ class Setup:
         kind, _, name = self._settings.embedder.partition(":")
         if kind == "ollama" and (not server or _lacks(lambda: embedding_model(server, self._settings, name))):
             yield self._pull_step(name)
-        elif kind == "minilm" and _lacks(lambda: MiniLM(download=False).embed_query("x"), IbidError):
-            yield Step("Fetch the embedder, MiniLM", lambda _: MiniLM().embed_query("x"), MINILM_BYTES)
+        elif kind in IN_PROCESS:
+            title, size, make = IN_PROCESS[kind]
+            if _lacks(lambda: make(False).embed_query("x"), IbidError):
+                yield Step(f"Fetch the embedder, {title}", lambda _: make(True).embed_query("x"), size)
         if judge.judge_of(self._settings) and not judge.MODEL.is_fetched:
             yield Step(
                 "Fetch the judge of claims, DeBERTa", lambda _: judge.MODEL.load(), judge.DOWNLOAD_BYTES

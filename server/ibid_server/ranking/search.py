@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from ibid_indexer.embedding import Embedder, Matrix
+from ibid_indexer.embedding.onnx import InProcess
 from ibid_indexer.store.snapshot import Mask
 from ibid_indexer.terms import word_terms, words
 from ibid_server.corpus import bm25
@@ -31,8 +32,13 @@ class QueryVectors:
 
     def __init__(self, embedder: Embedder) -> None:
         self.embedder = embedder
+        self._floor = embedder.floor if isinstance(embedder, InProcess) else 0.0
         self._vectors: dict[str, Matrix] = {}
         self._failure: IbidError | None = None
+
+    def likeness(self, cosines: Matrix) -> Matrix:
+        """On MiniLM's scale, for which the weights and limits are set."""
+        return (cosines - self._floor) / (1 - self._floor) if self._floor else cosines
 
     def of(self, text: str) -> Matrix:
         if self._failure:
@@ -137,5 +143,6 @@ class Search:
 
     def _scan(self) -> Scores | None:
         if self.view.vectors and self.view.has_vectors and self.query.whole.strip():
-            return self.corpus.snapshot.similarities(self.view.vectors.of(self.query.whole))
+            cosines = self.corpus.snapshot.similarities(self.view.vectors.of(self.query.whole))
+            return self.view.vectors.likeness(cosines)
         return None

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 from support.disk import write
 
-from ibid_indexer.embedding import minilm
+from ibid_indexer.embedding import granite, minilm
 from ibid_server.cli import disk_usage, main
 from ibid_server.models.hugging_face import note_download
 from ibid_server.models.own_server import OwnOllama
@@ -62,7 +62,7 @@ def test_all_that_real_use_leaves_is_removed_and_nothing_else(home, workspace, s
 
 
 def test_the_small_models_are_those_that_ibid_fetches():
-    assert set(disk_usage._SMALL_MODELS) == {minilm.REPOSITORY, reranker.REPOSITORY}
+    assert set(disk_usage._SMALL_MODELS) == {granite.REPOSITORY, minilm.REPOSITORY, reranker.REPOSITORY}
 
 
 def test_nothing_goes_without_consent(home, monkeypatch):

@@ -257,7 +257,8 @@ def _asked(view: View, sentence: str, owner: str) -> tuple[Asked, bool]:
     if view.vectors is None or len(rest) > 2 or not is_plain:
         return Asked.OTHER, False
     try:
-        likeness = _examples(view.vectors.embedder) @ view.vectors.of(sentence.replace("@", "X"))
+        cosines = _examples(view.vectors.embedder) @ view.vectors.of(sentence.replace("@", "X"))
+        likeness = view.vectors.likeness(cosines)
     except IbidError:  # The search says that the embedder failed.
         return Asked.OTHER, False
     other = max(likeness[place] for place, meant in enumerate(_MEANT) if meant is Asked.OTHER)
