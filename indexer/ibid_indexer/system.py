@@ -6,7 +6,10 @@ Locks are `filelock`'s and folders are `platformdirs`'s. `watch` has a source of
 import contextlib
 import io
 import os
+import shlex
 import signal
+import socket
+import stat
 import subprocess
 import sys
 import threading
@@ -20,6 +23,16 @@ _SECONDS_FOR_READERS = (0.01, 0.05, 0.2, 1)
 
 def program_name(name: str) -> str:
     return f"{name}.exe" if sys.platform == "win32" else name
+
+
+def shell_word(text: str) -> str:
+    """Quoted for a command that the user is told to run."""
+    return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)
+
+
+def host_for_links() -> str:
+    """What a `file:` link calls this machine. On Windows, a name would mean a network share."""
+    return "" if sys.platform == "win32" else socket.gethostname()
 
 
 def windowless() -> int:
@@ -67,6 +80,19 @@ def replace_file(draft: Path, target: Path) -> None:
 def make_read_only(file: Path) -> None:
     if sys.platform != "win32":  # There, a read-only file cannot be deleted.
         file.chmod(0o400)
+
+
+def is_link(info: os.stat_result) -> bool:
+    """A junction on Windows is one too."""
+    if sys.platform == "win32" and info.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+        return True
+    return stat.S_ISLNK(info.st_mode)
+
+
+def is_real_folder(entry: os.DirEntry[str]) -> bool:
+    if sys.platform == "win32" and is_link(entry.stat(follow_symlinks=False)):
+        return False
+    return entry.is_dir(follow_symlinks=False)
 
 
 def usable_cores() -> int:

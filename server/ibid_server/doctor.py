@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from importlib import import_module
 from pathlib import Path
@@ -47,6 +48,10 @@ _SAMPLES = {
 }
 
 
+_Step = tuple[str, Callable[[Path], str], list[str]]
+"""A check's name, its function, and the checks that it needs."""
+
+
 @dataclass(frozen=True, slots=True)
 class Check:
     name: str
@@ -58,7 +63,7 @@ class Check:
 def examine(root: Path) -> Iterator[Check]:
     """A check is skipped when one that it needs has failed, so that each fault is told once."""
     causes: dict[str, str] = {}
-    for name, check, needs in _CHECKS:
+    for name, check, needs in _checks(root):
         if cause := next((causes[need] for need in needs if need in causes), None):
             causes[name] = cause
             yield Check(name, "skipped", f"Needs the {cause} check to pass.")
@@ -72,6 +77,13 @@ def examine(root: Path) -> Iterator[Check]:
         if result.state == "failed":
             causes[name] = name
         yield result
+
+
+def _checks(root: Path) -> list[_Step]:
+    server = "ollama"
+    with suppress(IbidError):
+        server = "server" if load_settings(root).openai_url else server
+    return [*_CHECKS, (server, _server, ["settings"]), ("model", _model, [server])]
 
 
 async def try_model(root: Path, name: str) -> AsyncIterator[Check]:
@@ -200,13 +212,13 @@ def _embedder(root: Path) -> str:
     return f"{settings.embedder}, {len(embedder.embed_query('doctor'))} dimensions."
 
 
-def _ollama(root: Path) -> str:
+def _server(root: Path) -> str:
     settings = load_settings(root)
     server = find_server(settings)
     if isinstance(server, OllamaServer):
         return f"Version {server.version()} at {server.address}{', started by ibid' if server.own else ''}."
     models = len(server.models(settings.allow_remote_model))
-    return f"Not needed: the OpenAI-compatible server at {server.address} answers. Models: {models}."
+    return f"OpenAI-compatible, at {server.address}. Models: {models}."
 
 
 def _model(root: Path) -> str:
@@ -236,7 +248,7 @@ async def _described(model: ChatModel, settings: Settings) -> str:
     return " ".join(facts)
 
 
-_CHECKS: list[tuple[str, Callable[[Path], str], list[str]]] = [
+_CHECKS: list[_Step] = [
     ("settings", _settings, []),
     ("workspace", _workspace, ["settings"]),
     ("cpu", _cpu, []),
@@ -247,6 +259,4 @@ _CHECKS: list[tuple[str, Callable[[Path], str], list[str]]] = [
     ("sources", _sources, ["cpu"]),
     ("index", _index, ["workspace", "cpu", "storage"]),
     ("embedder", _embedder, ["settings"]),
-    ("ollama", _ollama, ["settings"]),
-    ("model", _model, ["ollama"]),
 ]

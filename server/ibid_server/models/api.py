@@ -93,6 +93,9 @@ class Server(Protocol):
 
     def model(self, name: str, allow_remote: bool) -> Model: ...
 
+    def still_has(self, model: Model) -> bool:
+        """Quicker than asking for the model again."""
+
     def chat(self, request: Request) -> AsyncGenerator[Piece | Ending, None]:
         """Closing this closes the connection, which is how a server learns to stop."""
 

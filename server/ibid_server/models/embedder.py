@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -62,6 +63,9 @@ class ServerEmbedder:
         """Checks on every use, because a pull can put another model under the same name."""
         with self._connecting:
             known = self._connection
+            with suppress(ModelError):
+                if known and known[0].still_has(known[1]):
+                    return known
             server = embedding_server(self._settings)
             model = embedding_model(server, self._settings, self._name)
             if known and known[1].digest != model.digest:

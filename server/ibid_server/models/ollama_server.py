@@ -78,6 +78,9 @@ class OllamaServer(OllamaApi):
             rereads_prompts=any(".ssm." in key or ".shortconv." in key for key in info),
         )
 
+    def still_has(self, model: Model) -> bool:
+        return self._entries().get(full_name(model.name), {}).get("digest") == model.digest
+
     def share_on_gpu(self, name: str) -> float | None:
         """None unless the model is loaded."""
         for entry in self.request("GET", "/api/ps").get("models") or ():

@@ -64,6 +64,10 @@ class OpenAIServer(OpenAIApi):
             raise self._missing(f"does not have the model {one_line(name)}", list(entries))
         return _described(self._completed(entry, entries))
 
+    def still_has(self, model: Model) -> bool:
+        entry = self._entries().get(model.name)
+        return entry is not None and _described(entry).digest == model.digest
+
     async def chat(self, request: Request) -> AsyncGenerator[Piece | Ending, None]:
         """No server lists the fields that it takes, so those that it refuses are left out."""
         body, optional = _required(request), _optional(request)

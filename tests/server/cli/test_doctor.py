@@ -153,3 +153,5 @@ def test_an_openai_server_stands_in_for_ollama(root, scripted_openai, scripted_o
     monkeypatch.setenv("IBID_OPENAI_URL", scripted_openai.url)
     result = doctor(root)
     assert (result.exit_code, "tiny answers" in result.stdout, scripted_ollama.requests) == (0, True, [])
+    scripted_openai.pages.clear()
+    assert only_failure(root).startswith("server: ")

@@ -65,10 +65,11 @@ def test_a_server_started_without_embeddings_says_how_to_get_them(llama_server):
 def test_it_embeds_for_the_holder_of_its_key_and_an_overlong_text_by_its_start(model_file, monkeypatch):
     options = ["--api-key", "sesame", "--embeddings", "--pooling", "mean", "--ubatch-size", "64"]
     with serving(model_file, *options) as server:
-        embedder = ServerEmbedder(Settings(openai_url=server.url, embedder="openai:smollm2"))
+        settings = Settings(openai_url=server.url, embedder="openai:smollm2")
         with pytest.raises(ModelError, match=r"HTTP 401\)\. Set IBID_OPENAI_KEY"):
-            embedder.embed(["a"])
+            ServerEmbedder(settings).embed(["a"])
         monkeypatch.setenv("IBID_OPENAI_KEY", "sesame")
+        embedder = ServerEmbedder(settings)
         matrix = embedder.embed(["Refunds take five days.", "The cat sleeps. " * 40])
         assert np.linalg.norm(matrix, axis=1) == pytest.approx([1, 1])
         assert matrix[0] @ embedder.embed_query("Refunds take five days.") == pytest.approx(1, abs=0.01)
