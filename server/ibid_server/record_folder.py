@@ -10,6 +10,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
+from ibid_indexer.system import replace_file
+
 log = logging.getLogger(__name__)
 
 # A record's, or a draft's. Under IBID_HOME, the folder may have been the user's first.
@@ -34,7 +36,7 @@ def write_record(file: Path, record: dict[str, Any], *, users_own: bool = False)
             print(json.dumps(record, indent=2 if users_own else None), file=stream, flush=True)
             if users_own:
                 os.fsync(handle)
-        Path(draft).replace(file)
+        replace_file(Path(draft), file)
     finally:
         Path(draft).unlink(missing_ok=True)
 

@@ -2,7 +2,6 @@
 
 import os
 import stat
-import sys
 from pathlib import Path
 
 _MAX_RULE_BYTES = 1_000_000
@@ -20,12 +19,6 @@ def version(path: Path) -> Version:
         return None
     found = info.st_ino, info.st_size, info.st_mtime_ns, info.st_ctime_ns
     return found if stat.S_ISREG(info.st_mode) else None
-
-
-def is_link(info: os.stat_result) -> bool:
-    if sys.platform == "win32" and info.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
-        return True
-    return stat.S_ISLNK(info.st_mode)
 
 
 def read_start(path: Path, limit: int) -> bytes:

@@ -2,15 +2,14 @@
 
 import logging
 import os
-import shlex
 import subprocess
-import sys
 from pathlib import Path
 
 from ibid_indexer.errors import GitError, SlowGitError
+from ibid_indexer.system import program_name, shell_word, windowless
 
 _TIMEOUT_SECONDS = 20
-_PROGRAM = "git.exe" if sys.platform == "win32" else "git"
+_PROGRAM = program_name("git")
 _log = logging.getLogger(__name__)
 
 
@@ -33,7 +32,7 @@ def run_git(arguments: list[str], top: Path | None, workspace: Path) -> bytes | 
             capture_output=True,
             check=True,
             timeout=_TIMEOUT_SECONDS,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=windowless(),
         ).stdout
     except subprocess.TimeoutExpired:
         raise SlowGitError(
@@ -50,11 +49,6 @@ def run_git(arguments: list[str], top: Path | None, workspace: Path) -> bytes | 
             ) from None
         _log.info("git %s failed in %s: %s", command, top, complaint or error)
         return None
-
-
-def shell_word(text: str) -> str:
-    """Quoted for a command that the user is told to run."""
-    return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)
 
 
 def _find_program(*untrusted: Path) -> Path | None:

@@ -8,12 +8,12 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from ibid_indexer.config import IndexConfig
-from ibid_indexer.discovery.disk import is_link
 from ibid_indexer.discovery.names import is_measured_when_read, name_reason, size_reason
 from ibid_indexer.discovery.reading import LINK, LINKED_FOLDER, SPECIAL, unreadable
 from ibid_indexer.discovery.roots import check_root
 from ibid_indexer.discovery.tree import UNDECODABLE, Listing, Tree, is_unicode
 from ibid_indexer.errors import IbidError
+from ibid_indexer.system import is_link
 
 
 class Stamp(NamedTuple):

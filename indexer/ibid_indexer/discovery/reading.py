@@ -7,10 +7,11 @@ import stat
 from pathlib import Path, PurePath
 
 from ibid_indexer.config import IndexConfig
-from ibid_indexer.discovery.disk import is_link, read_start
+from ibid_indexer.discovery.disk import read_start
 from ibid_indexer.discovery.names import SECRET, may_hold_pictures, size_limit, size_reason, too_large
 from ibid_indexer.discovery.pictures import without_pictures
 from ibid_indexer.errors import SkippedError
+from ibid_indexer.system import is_link
 from ibid_indexer.text import decode, split_lines
 
 LINK = "symbolic link"

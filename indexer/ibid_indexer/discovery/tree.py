@@ -2,19 +2,19 @@
 
 import os
 import stat
-import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ibid_indexer.config import IndexConfig
-from ibid_indexer.discovery.disk import Version, is_link, version
+from ibid_indexer.discovery.disk import Version, version
 from ibid_indexer.discovery.folder import ENVIRONMENT_MARKERS, IGNORE_FILES, Folder
 from ibid_indexer.discovery.ignore import RuleStack
 from ibid_indexer.discovery.reading import unreadable
 from ibid_indexer.discovery.repository import Repositories, as_prefix
 from ibid_indexer.discovery.roots import common_folder, enclosing_repository, find_git_folder
+from ibid_indexer.system import is_link, is_real_folder
 
 UNDECODABLE = "the name is not valid Unicode; rename it"
 _GENERATED_FOLDERS = {"node_modules": "installed dependencies", "__pycache__": "Python's bytecode cache"}
@@ -190,9 +190,7 @@ def _holds_tracked(folder: Folder) -> bool:
 def _list(location: str) -> dict[str, bool]:
     """Each entry's name, and whether it is a real folder."""
     with os.scandir(location) as entries:
-        if sys.platform == "win32":
-            return {entry.name: _is_folder(entry.stat(follow_symlinks=False)) for entry in entries}
-        return {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
+        return {entry.name: is_real_folder(entry) for entry in entries}
 
 
 def _is_folder(info: os.stat_result) -> bool:

@@ -108,7 +108,8 @@ class Writer:
             return int(prompt.EVIDENCE_CHARS_WITHOUT_A_MODEL * depth)
         factor = depth * prompt.shape_of(found.query).evidence_factor
         beside = prompt.messages(found, self._context.history, [])
-        return prompt.evidence_budget(self.settings, model.reading_speed if model else None, factor, beside)
+        settings = replace(self.settings, context_tokens=model.context_tokens) if model else self.settings
+        return prompt.evidence_budget(settings, model.reading_speed if model else None, factor, beside)
 
     def _gather(self, found: Shortlist, budget: int) -> Evidence:
         if self._cache and not self._question.fresh and (earlier := self._cache.get()):

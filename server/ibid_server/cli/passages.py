@@ -2,8 +2,6 @@
 
 import os
 import re
-import socket
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -11,6 +9,7 @@ from urllib.parse import quote, urlsplit
 
 import click
 
+from ibid_indexer.system import host_for_links
 from ibid_server.cli.terminal import is_styled, plain
 from ibid_server.types import Citation, Reference, Span
 
@@ -27,7 +26,7 @@ def place(span: Span) -> str:
         return label
     parts = urlsplit(span.uri)
     # With the host's name, a terminal does not open a local file in place of one that is reached by SSH.
-    host = parts.netloc or ("" if sys.platform == "win32" else socket.gethostname())
+    host = parts.netloc or host_for_links()
     line = "" if span.text_uri else f"#{span.start_line}"
     url = f"file://{quote(host + parts.path, safe='/:%')}{line}"
     return f"\x1b]8;;{url}\x1b\\{label}\x1b]8;;\x1b\\"

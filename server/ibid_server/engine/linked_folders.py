@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from ibid_indexer.discovery.git import shell_word
 from ibid_indexer.discovery.reading import LINKED_FOLDER
+from ibid_indexer.system import shell_word
 from ibid_server.engine.folder import Folder
 from ibid_server.errors import Notice
 from ibid_server.markdown import counted

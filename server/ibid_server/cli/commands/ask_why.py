@@ -24,7 +24,7 @@ SECONDS_FOR_A_QUESTION = 30
 @click.option("--deep", is_flag=True, help="Read more, and follow the code's calls, before answering.")
 @click.option("--no-generate", is_flag=True, help="Quote the best passages, and ask no model.")
 @click.option("--fresh", is_flag=True, help="Ask the model even if the answer is in the cache.")
-@click.option("--model", help="The Ollama chat model.")
+@click.option("--model", help="The chat model.")
 @click.option(
     "--save", type=click.Path(dir_okay=False, path_type=Path), help="Also write it as a new Markdown note."
 )
@@ -75,7 +75,7 @@ def ask(
 @click.argument("target")
 @click.argument("question", nargs=-1)
 @click.option("--no-generate", is_flag=True, help="Quote the commits and notes, and ask no model.")
-@click.option("--model", help="The Ollama chat model.")
+@click.option("--model", help="The chat model.")
 @common_options
 def why(
     target: str, question: tuple[str, ...], no_generate: bool, model: str | None, root: Path, as_json: bool
