@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from ibid_indexer.history import is_commit
@@ -10,17 +11,15 @@ from ibid_server.anchors import Anchor, Location, Locator, parse_anchor
 from ibid_server.anchors.cited_file import CitedFile
 from ibid_server.anchors.format import Trait, short_hash
 from ibid_server.anchors.locating import State
-from ibid_server.checking.checker import check_text
 from ibid_server.corpus.corpus import Corpus
-from ibid_server.cross_encoders.judge import judge_of
 from ibid_server.engine.texts import remote_file
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError
 from ibid_server.notes import note_text
-from ibid_server.notes.format import Prose, file_of
+from ibid_server.notes.format import file_of
+from ibid_server.notes.holdings import Holdings
 from ibid_server.notes.review import Review
-from ibid_server.query.parsing import parse_query
-from ibid_server.types import Answer, Checked, Citation
+from ibid_server.types import Answer, Citation
 
 
 class CitationTracker:
@@ -54,16 +53,20 @@ class CitationTracker:
 
     def review(self, note_file: Path) -> Review:
         place = self._workspace.locate(note_file)
-        return Review(self._locator, note_file, place[0] if place else [*self._roots, note_file.parent][0])
+        root = place[0] if place else [*self._roots, note_file.parent][0]
+        return Review(self._locator, note_file, root, self._roots, cache(self._holdings))
 
-    def check(self, prose: Prose, note_file: Path | None) -> Checked:
-        """Verdicts on `prose.text`. The note is no evidence for itself."""
-        if not prose.text.strip():
-            return Checked(claims=[], citations=[])
-        own_place = self._workspace.locate(note_file) if note_file else None
-        view = self._workspace.view(prose.question, question=parse_query(prose.question))
-        judge = judge_of(self._workspace.settings)
-        return check_text(view, prose.text, prose.question, exclude=own_place, judge=judge)
+    def _holdings(self) -> Holdings:
+        folders = self._workspace.folders.items()
+        skipped = [root / path for root, folder in folders for path in folder.index.skipped]
+        return Holdings(self._workspace.corpus_so_far(0), skipped, self._is_ignored)
+
+    def _is_ignored(self, file: Path) -> bool:
+        if "\0" in str(file) or (place := self._workspace.locate(file)) is None:
+            return False
+        parent, _, name = place[1].rpartition("/")
+        rules = self._workspace.folders[place[0]].index.policy.tree.folder(parent)
+        return rules is None or rules.hides(name, is_folder=not file.suffix)
 
     def _follow(self, anchor: Anchor, hint: Path | None) -> Location:
         for root in self._roots if Trait.DERIVED in anchor.traits and not is_commit(anchor.path) else ():

@@ -34,8 +34,6 @@ class NoteFile:
 
     @classmethod
     def read(cls, name: str) -> "NoteFile":
-        if os.path.isdir(name):  # noqa: PTH112 - Path.is_dir raises for a name that is too long
-            raise IbidError(f"{name} is a folder. Name the files in it, such as {Path(name) / '*.md'}.")
         try:
             with Path(name).open("rb") as stream:
                 return cls.of(name, stream.read(MOST_NOTE_BYTES + 1))
@@ -49,7 +47,7 @@ class NoteFile:
         try:
             # The mode is the user's wish, even where their privileges would override it.
             if not file.stat().st_mode & 0o222:
-                raise IbidError(f"{self.name} is read-only. Make it writable, or leave out --fix.")
+                raise IbidError(f"{self.name} is read-only. Make it writable to update its links.")
             if file.read_bytes() != self.data:
                 raise IbidError(f"{self.name} changed while it was checked. Run the command again.")
             copy = _copy_beside(file, self.data)  # It outlasts a kill in mid-write.

@@ -130,6 +130,11 @@ class Prose:
             start = self.origin(offset)
         return restored or [Claim(text=self._whole, citations=[], verdict="none")][: bool(self._whole)]
 
+    def line_around(self, offset: int) -> str:
+        """The line of the whole note that holds a character of `text`."""
+        at = self.origin(offset)
+        return self._whole[self._whole.rfind("\n", 0, at) + 1 :].partition("\n")[0]
+
     def origin(self, offset: int) -> int:
         """Where a character of `text` stands in the whole note."""
         if offset >= len(self.text):

@@ -1,17 +1,20 @@
 """Which of a note's links no longer lead to what they cite, and the text that would mend each."""
 
 import os
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from ibid_indexer.history import commit_id
 from ibid_server.anchors import Location, Locator, parse_anchor
-from ibid_server.anchors.format import Anchor, Trait
+from ibid_server.anchors.format import Anchor, Trait, short_hash
 from ibid_server.anchors.locating import NOT_FETCHED
 from ibid_server.errors import IbidError, UsageError
 from ibid_server.notes.format import file_of
+from ibid_server.notes.holdings import Holdings
 from ibid_server.notes.links import Link, link_target
+from ibid_server.notes.routes import exists, leads_somewhere
 from ibid_server.types import SHORT_HASH, Span
 
 Staleness = Literal["moved", "changed", "gone", "invalid"]
@@ -30,6 +33,9 @@ class Review:
     locator: Locator
     note_file: Path
     root: Path
+    """The note's own folder of the workspace, or else the first."""
+    roots: Sequence[Path]
+    holdings: Callable[[], Holdings]
 
     def stale(self, link: Link) -> Stale | None:
         return self._plain(link) if link.anchor is None else self._anchored(link, link.anchor)
@@ -63,23 +69,39 @@ class Review:
 
     def _located(self, anchor: Anchor, file: Path) -> Location | None:
         """None where this machine cannot tell, which is no fault of the note's."""
+        root = self.locator.root_of(anchor, file) or self._outer_root(anchor, file)
+        if root and not exists(root):
+            return None
         try:
-            now = self.locator.locate(anchor, self.locator.root_of(anchor, file))
+            now = self.locator.locate(anchor, root)
         except IbidError:
             if Trait.REMOTE in anchor.traits:
                 return None
             raise
         return None if now.reason == NOT_FETCHED else now
 
+    def _outer_root(self, anchor: Anchor, file: Path) -> Path | None:
+        """The folder that was cited, if the link leads into it and it is no part of this workspace."""
+        if not file.as_posix().endswith(f"/{anchor.path}"):
+            return None
+        root = file.parents[anchor.path.count("/")]
+        is_open = any(short_hash(one.name) == anchor.folder for one in self.roots)
+        return root if exists(file) or (short_hash(root.name) == anchor.folder and not is_open) else None
+
     def _plain(self, link: Link) -> Stale | None:
-        file = link.file(self.note_file, self.root)
-        inside = file.is_relative_to(self.root)
-        if not inside and not file.is_relative_to(self.note_file.parent):
-            return None  # `../../issues` is a page on GitHub.
-        if not os.path.exists(file):  # noqa: PTH110 - Path.exists raises for a name that is too long
+        first = link.file(self.note_file, self.root)
+        # A note that is kept apart from the code may count from the code's top.
+        apart = [
+            link.file(root / "-", root) for root in self.roots if not self.note_file.is_relative_to(root)
+        ]
+        if (file := next(filter(exists, [first, *apart]), None)) is None:
+            if not any(map(first.is_relative_to, [*self.roots, self.note_file.parent])):
+                return None  # `../../issues` is a page on GitHub.
+            if leads_somewhere(link.path, self.note_file, self.root, self.holdings()):
+                return None
             return Stale(link, "gone", f"{link.path} does not exist. Correct the link, or remove it.")
-        folder = self.root if inside else self.note_file.parent
-        source = link.lines and self.locator.source(folder, file.relative_to(folder).as_posix())
+        folder = next(filter(file.is_relative_to, [self.root, *self.roots, self.note_file.parent]), None)
+        source = link.lines and folder and self.locator.source(folder, file.relative_to(folder).as_posix())
         if link.lines and source and max(link.lines) > (last := len(source.lines) - (not source.lines[-1])):
             return Stale(
                 link, "gone", f"{link.path} ends at line {last}, before {max(link.lines)}. Correct the link."

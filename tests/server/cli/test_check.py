@@ -7,6 +7,8 @@ import sys
 
 import pytest
 from click.testing import CliRunner
+from support.disk import write
+from support.history import record
 
 from ibid_server.cli import main
 from ibid_server.notes import note_text
@@ -170,8 +172,48 @@ def test_a_note_outside_the_workspace_links_into_it(note, tmp_path):
 def test_a_file_that_cannot_be_checked_fails_without_stopping_the_rest(note):
     newer = note.with_name("newer.md")
     newer.write_text("<!-- ibid note 2 -->\n")
-    result = check(note.parent, "--json", note.with_name("missing.md"), note.parent, newer, note)
+    note.with_name("empty").mkdir()
+    result = check(note.parent, "--json", note.with_name("missing.md"), note.with_name("empty"), newer, note)
     assert result.exit_code == 1
     assert [json.loads(line)["file"] for line in result.stdout.splitlines()] == [str(note)]
-    for cause in ("cannot be read", "is a folder", "Upgrade ibid"):
+    for cause in ("cannot be read", "has no Markdown", "Upgrade ibid"):
         assert cause in result.stderr
+
+
+@pytest.mark.parametrize("inside", [True, False])
+def test_a_folder_stands_for_its_notes_that_are_not_ignored(note, tmp_path, inside):
+    names = ["a.md", "deep/b.rst", "c.py", "node_modules/d.md", "drafts/e.md"]
+    folder = note.parent / "docs" if inside else tmp_path / "docs"
+    write(folder, dict.fromkeys(names, "Text.\n") | {".ibidignore": "drafts/\n"})
+    lines = check(note.parent, "--json", folder, folder / "a.md").stdout.splitlines()
+    assert [json.loads(line)["file"] for line in lines] == [str(folder / name) for name in names[:2]]
+
+
+@pytest.mark.parametrize("kept_by", ["git", "the note"])
+def test_a_changed_citation_shows_its_diff_and_can_be_accepted(note, kept_by):
+    if kept_by == "git":
+        [link] = find_links(text := note.read_text("utf-8"))
+        note.write_text(text[link.start : link.stop])
+        record(note.parent, "Pay")
+    (note.parent / "pay.py").write_text(PAY.replace("credit", "debit"))
+    diff = "    -    return ledger.credit(order.total)\n    +    return ledger.debit(order.total)\n"
+    before = check(note.parent, "--strict", note)
+    assert (before.exit_code, diff in before.stdout, "--accept" in before.stdout) == (1, True, True)
+    accepted = check(note.parent, "--accept", note).stdout
+    assert "accepted: The link now cites pay.py" in accepted
+    assert diff in accepted
+    assert check(note.parent, "--strict", note).exit_code == 0
+
+
+def test_a_note_in_another_folder_is_checked_against_the_code_that_it_links_to(workspace, tmp_path):
+    ws, file = workspace(FILES), write(tmp_path / "vault", {"a.md": "A note.\n"}) / "note.md"
+    answer = ws.ask("refund", selection=Selection(ws.root / "pay.py", 1, 5), generate=False)
+    file.write_text(note_text("Refund?", answer, file))
+    assert [check(root, "--strict", file).exit_code for root in (ws.root, file.parent)] == [0, 0]
+    (ws.root / "pay.py").write_text(f"import ledger\n{PAY}")
+    assert "is now at pay.py:2-6" in check(file.parent, file).stdout
+    file.with_name("plain.md").write_text("[a](pay.py#L6) [b](pay.py#L7)")
+    result = check(ws.root, "--strict", file.with_name("plain.md")).stdout
+    assert ("ends at line 6, before 7" in result, "1 stale" in result) == (True, True)
+    shutil.rmtree(ws.root)
+    assert check(file.parent, "--strict", file).exit_code == 0
