@@ -5,7 +5,7 @@ from ibid_server.answering.trace_page import trace_page, trace_report
 from ibid_server.engine.attaching import attach_source, list_sources
 from ibid_server.engine.citations import CitationTracker
 from ibid_server.engine.facade import Engine
-from ibid_server.engine.note_check import CheckedNote
+from ibid_server.engine.note_check import CheckedNote, StaleLink
 from ibid_server.engine.purging import forget_source, prune, purge_indexes
 from ibid_server.engine.sharing import Published, publications_in, withdraw_publication
 from ibid_server.notes import file_name, inert, note_text
@@ -21,6 +21,7 @@ __all__ = [
     "NoteFile",
     "Published",
     "Stale",
+    "StaleLink",
     "Traces",
     "attach_source",
     "file_name",

@@ -22,7 +22,7 @@ from ibid_server.engine.citations import CitationTracker
 from ibid_server.engine.context import selected_passage
 from ibid_server.engine.folder import Folder
 from ibid_server.engine.navigator import Navigator
-from ibid_server.engine.note_check import CheckedNote, check_note
+from ibid_server.engine.note_check import CheckedNote, check_note, notes_in
 from ibid_server.engine.purging import prune
 from ibid_server.engine.sharing import Sharing
 from ibid_server.engine.targets import selection_of
@@ -33,6 +33,7 @@ from ibid_server.limits import DEFAULT_HITS, MOST_CHECKED_CHARS, check_length, c
 from ibid_server.models.chat import ChatModel
 from ibid_server.navigation.completion import with_last_word_finished
 from ibid_server.notes.files import NoteFile
+from ibid_server.notes.review import Staleness
 from ibid_server.query.filters import parse_filters, split_filters
 from ibid_server.query.parsing import parse_query
 from ibid_server.query.reviews import IMPACT
@@ -211,9 +212,15 @@ class Engine:
         view = self.workspace.view(subject, question=parse_query(question))
         return check_text(view, text, question, judge=judge_of(self.workspace.settings))
 
-    def check_note(self, note: NoteFile, file: Path | None, fix: bool = False) -> CheckedNote:
-        """Its claims and its links. Without a `file`, the links count from the first folder."""
-        return check_note(self.tracker(), self.workspace.roots[0], note, file, fix)
+    def check_note(
+        self, note: NoteFile, file: Path | None, fix: bool = False, accept: bool = False
+    ) -> CheckedNote:
+        """`fix` updates the links whose lines have moved, and `accept` also those whose lines changed."""
+        mend: tuple[Staleness, ...] = ("moved", "changed") if accept else ("moved",) if fix else ()
+        return check_note(self.workspace, note, file, mend)
+
+    def notes_in(self, folder: Path) -> list[Path]:
+        return notes_in(self.workspace, folder)
 
     def tracker(self) -> CitationTracker:
         """Follows citations for one request."""
