@@ -1,6 +1,6 @@
 """Lists every alarm of `ibid check --strict` on the docs of public projects, to be read one by one.
 
-Usage: doc_alarms.py [--whole | --losses] [PROJECT...]. The rules were fitted to the first five projects.
+Usage: doc_alarms.py [--whole | --losses] [PROJECT...]. The rules were fitted to those in FITTED.
 To be quick, it judges only the sentences that name something which the main code defines, unless `--whole`
 is given. `--losses` removes from the code one name that each page mentions, and counts the pages that then
 miss it, with and without git's history.
@@ -21,12 +21,11 @@ from question_sets import corpus, module
 from ibid_server.checking.claims import split_claims
 from ibid_server.engine import CitationTracker, Engine, NoteFile
 from ibid_server.engine.note_claims import NoteClaims
-from ibid_server.notes.format import Prose
 from ibid_server.notes.mentions import read_page
 from ibid_server.types import Checked
 
-FITTED = ("flask", "httpx-docs", "starlette-docs", "fastify-docs", "pino-docs")
-UNSEEN = ("click-docs", "scrapy-docs", "undici-docs", "requests", "pytest")
+FITTED = ("flask", "httpx-docs", "starlette-docs", "fastify-docs", "pino-docs", "scrapy-docs", "undici-docs")
+UNSEEN = ("click-docs", "requests", "werkzeug-docs", "structlog-docs", "npm-docs")
 CATALOGUE = Path(__file__).with_name("documented.json")
 CHECK = NoteClaims.check
 NAMES, COMPOUNDS = re.compile(r"(?<=[`.~])\w+(?=[`.(])"), re.compile(r"\w*(?:[^\W_]_[^\W_]|[a-z][A-Z])\w*")
@@ -79,7 +78,7 @@ def noticed(engine: Engine, lost: dict[Path, str]) -> int:
     return sum(any(f"no `{name}`" in alarm for alarm in alarms(engine, page)) for page, name in lost.items())
 
 
-def check_some(judge: NoteClaims, prose: Prose) -> Checked:
+def check_some(judge: NoteClaims) -> Checked:
     """A contradiction needs code that says otherwise. The other sentences are blanked, so that lines stay."""
     holdings = CitationTracker(judge._workspace).review(Path("-")).holdings()
 
@@ -87,9 +86,9 @@ def check_some(judge: NoteClaims, prose: Prose) -> Checked:
         is_prose = not claim.lstrip("\n").startswith(("```", "~~~")) and "--losses" not in sys.argv
         return is_prose and any(map(holdings.defines, NAMES.findall(claim) + COMPOUNDS.findall(claim)))
 
-    some = copy(prose)
-    some.text = "".join(one if is_judged(one) else "\n" * len(one) for one in split_claims(prose.text))
-    return CHECK(judge, some)
+    judge.prose = some = copy(judge.prose)
+    some.text = "".join(one if is_judged(one) else "\n" * len(one) for one in split_claims(some.text))
+    return CHECK(judge)
 
 
 if __name__ == "__main__":

@@ -83,10 +83,10 @@ def check_note(
     if mended:
         note = note.rewrite(_mended(review, note.text, mended))
         prose, stale = Prose(note.text), _stale(review, note.text)
-    judge = NoteClaims(workspace, file)
-    checked = judge.check(prose)
+    judge = NoteClaims(workspace, prose, file)
+    checked = judge.check()
     rot = Rot(review.holdings(), prose, review.note_file, review.root)
-    gone = [one for one in rot.gone() if not judge.may_be_remote(rot, one.mention)]
+    gone = [one for one in rot.gone() if not judge.may_be_elsewhere(rot, one.mention)]
     claims = list(_without_support(checked.claims, gone))
     records = [_record(note.text, found) for found in stale] + [_gone(note.text, prose, one) for one in gone]
     return CheckedNote(

@@ -10,6 +10,7 @@ from ibid_server.engine.workspace import Workspace
 from ibid_server.notes.format import Prose
 from ibid_server.notes.mentions import Mention
 from ibid_server.notes.rot import Rot
+from ibid_server.query.parsing import parse_query
 from ibid_server.ranking.search import View
 from ibid_server.types import Checked, Citation, Claim
 
@@ -18,35 +19,38 @@ CHARS_A_QUERY = 400
 
 
 class NoteClaims:
-    def __init__(self, workspace: Workspace, note_file: Path | None) -> None:
-        self._workspace, self._own_place = workspace, workspace.locate(note_file) if note_file else None
+    def __init__(self, workspace: Workspace, prose: Prose, note_file: Path | None) -> None:
+        self._workspace, self.prose, self._question = workspace, prose, parse_query(prose.question)
+        self._own_place = workspace.locate(note_file) if note_file else None
         self._has_remotes = any(source.remote for source in workspace.sources)
         self.faults: dict[str, None] = {}
         """Why remote sources gave less than they could."""
 
-    def check(self, prose: Prose) -> Checked:
+    def check(self) -> Checked:
         """Verdicts on `prose.text`. The note is no evidence for itself."""
-        if not prose.text.strip():
+        whole, question = self.prose.text, self.prose.question
+        if not whole.strip():
             return Checked(claims=[], citations=[])
         claims: list[Claim] = []
         cited: dict[Citation, int] = {}
-        for text in _pieces(prose.text) if self._has_remotes else [prose.text]:
-            view = self._view(f"{prose.question} {text}")
-            checked = check_text(view, text, prose.question, exclude=self._own_place)
+        for text in _pieces(whole) if self._has_remotes else [whole]:
+            checked = check_text(self._view(f"{question} {text}"), text, question, exclude=self._own_place)
             ids = {one.id: cited.setdefault(replace(one, id=0), len(cited) + 1) for one in checked.citations}
             claims += (replace(one, citations=[ids[old] for old in one.citations]) for one in checked.claims)
         return Checked(claims=claims, citations=[replace(one, id=number) for one, number in cited.items()])
 
-    def may_be_remote(self, rot: Rot, mention: Mention) -> bool:
-        """Whether a remote source has what the workspace lacks, or could not be asked."""
-        if not self._has_remotes or not rot.is_missing(mention):
+    def may_be_elsewhere(self, rot: Rot, mention: Mention) -> bool:
+        """In a package that its question is about, or in a remote source, which may be out of reach."""
+        if not rot.is_missing(mention):
             return False
         fetched = replace(rot, holdings=replace(rot.holdings, corpus=self._view(mention.name).corpus))
         return any("was not searched" in fault for fault in self.faults) or not fetched.is_missing(mention)
 
     def _view(self, query: str) -> View:
-        local = self._workspace.view()
-        view = self._workspace.view(query[: 2 * CHARS_A_QUERY]) if self._has_remotes else local
+        local = self._workspace.view(question=self._question)
+        if not self._has_remotes:
+            return local
+        view = self._workspace.view(query[: 2 * CHARS_A_QUERY], question=self._question)
         self.faults |= dict.fromkeys(one.text for one in view.notices if one not in local.notices)
         return view
 

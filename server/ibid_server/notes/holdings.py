@@ -65,6 +65,11 @@ class Holdings:
             or bool(self._code_rows(Field.PATH, name))
         )
 
+    def has_heading(self, name: str) -> bool:
+        """Docs coin names of their own, as for the shape of an argument."""
+        rows = self.corpus.snapshot.rows_with(Field.TITLE, "".join(word_terms(name)[-1:]))
+        return bool((self.corpus.roles[rows] == Role.NOTE).any())
+
     def defines(self, name: str) -> bool:
         rows = self.corpus.snapshot.rows_with(Field.DEFINES, name)
         return bool((self.corpus.roles[rows] == Role.CODE).any())

@@ -25,7 +25,7 @@ SMALLEST_FAMILY = 5
 # Of a page's mentions, the share that must be source files for all of it to be about the code's insides.
 LEAST_SHARE_OF_FILES = 0.15
 _OF_ANOTHER_TIME = re.compile(
-    r"migrat(?:ion|ing)|upgrad|deprecat|announce|whats-?new|roadmap|todo|\d{4}-\d\d"
+    r"migrat(?:ion|ing)|upgrad|deprecat|announce|whats-?new|(?:^|/)news\.|roadmap|todo|\d{4}-\d\d"
     r"|(?:^|/)_?(?:adrs?|decisions|rfcs?|proposals?|plans?|blog|posts|archived?|changelog[^/]*)/",
     re.IGNORECASE,
 )
@@ -117,7 +117,10 @@ class Rot:
         return bool(
             is_inside
             or (is_subject and is_code_shaped(name))
-            or self._vocabulary.closest_names(name, LIKENESS_OF_A_RENAME)
+            or (
+                not self.holdings.has_heading(name)
+                and self._vocabulary.closest_names(name, LIKENESS_OF_A_RENAME)
+            )
             or (name.isupper() and len(self.holdings.family_of(name)) >= SMALLEST_FAMILY)
         )
 

@@ -66,6 +66,7 @@ def test_what_is_gone_is_an_alarm(alarms, text, alarm):
     [
         "`Run` in `worker.go:4-6` calls `RefreshFeed()`, up to `POLLING_LIMIT` or `FEEDS_POLLING_LIMIT`.",
         "A place is `a.go:10-20` or `path/to/b.go:3`.",
+        "It takes a `ParseAtomEntries`.\n\n## Parameter: `ParseAtomEntries`\n\nA list.",
         "Create `internal/worker/queue.go`.",
         "A file such as `internal/worker/queue.go:900` would do.",
         "`internal/worker/queue.go` was removed, with `StartScheduler()`.",
@@ -82,7 +83,9 @@ def test_healthy_docs_raise_none(alarms, text):
     assert alarms(text) == []
 
 
-@pytest.mark.parametrize("path", ["CHANGELOG.md", "docs/upgrading.md", "docs/adr/0001-a.md", "2024-03-05.md"])
+@pytest.mark.parametrize(
+    "path", ["CHANGELOG.md", "docs/news.rst", "docs/upgrading.md", "docs/adr/0001-a.md", "2024-03-05.md"]
+)
 def test_a_page_about_another_time_may_name_what_is_gone(alarms, path):
     assert alarms("`StartScheduler()` is in `internal/worker/queue.go`.", path) == []
 
