@@ -119,7 +119,9 @@ def _without_support(claims: list[Claim], gone: list[Gone]) -> Iterator[Claim]:
             (one.message for one in gone if end - len(claim.text) <= one.mention.offset < end), None
         )
         is_open = claim.verdict in ("supported", "unverified")
-        yield replace(claim, verdict="unverified", reason=reason) if reason and is_open else claim
+        yield (
+            replace(claim, verdict="unverified", reason=reason, grounds=None) if reason and is_open else claim
+        )
 
 
 def _doubts(whole: str, prose: Prose, claims: list[Claim]) -> list[Doubt]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ibid_server.checking.checker import check_text
 from ibid_server.checking.claims import split_claims
+from ibid_server.cross_encoders.judge import judge_of
 from ibid_server.engine.workspace import Workspace
 from ibid_server.notes.format import Prose
 from ibid_server.notes.mentions import Mention
@@ -34,7 +35,8 @@ class NoteClaims:
         claims: list[Claim] = []
         cited: dict[Citation, int] = {}
         for text in _pieces(whole) if self._has_remotes else [whole]:
-            checked = check_text(self._view(f"{question} {text}"), text, question, exclude=self._own_place)
+            view, judge = self._view(f"{question} {text}"), judge_of(self._workspace.settings)
+            checked = check_text(view, text, question, exclude=self._own_place, judge=judge)
             ids = {one.id: cited.setdefault(replace(one, id=0), len(cited) + 1) for one in checked.citations}
             claims += (replace(one, citations=[ids[old] for old in one.citations]) for one in checked.claims)
         return Checked(claims=claims, citations=[replace(one, id=number) for one, number in cited.items()])
