@@ -39,14 +39,19 @@ WHY_REQUEST = (
     "In two or three short sentences, give the reason that the commit messages and notes give. "
     "Keep to their own words and names. If they give no reason, say so."
 )
+FLOW_REQUEST = (
+    "Reply with only the steps in order, numbered, each under 12 words. "
+    "Each step names a function or a value from the excerpts, in backticks. Leave out any that cannot."
+)
+HOW_TO_REQUEST = (
+    "Name the option or function in one sentence, then give a few lines of code, and no alternative."
+)
 # The first whose intent the question has. A small model keeps to a count of words, and not of sentences.
 SHAPES = (
     Shape(Intent.OVERVIEW, "Copy the one or two sentences that say best what it does.", 200, 0.4),
-    Shape(Intent.FLOW, "Reply with only the steps in order, numbered, each under 12 words.", 600, 1.3),
+    Shape(Intent.FLOW, FLOW_REQUEST, 600, 1.3),
     Shape(Intent.LIST, "Reply with only the items, all of them, in one sentence.", 600, 1.0),
-    Shape(
-        Intent.HOW_TO, "Name the option or function in one sentence, then give a few lines of code.", 400, 1.0
-    ),
+    Shape(Intent.HOW_TO, HOW_TO_REQUEST, 400, 1.0),
     Shape(Intent.VALUE, "Give the exact value in one sentence, under 30 words.", 200, 0.7),
     Shape(Intent.NONE, "Answer in one or two sentences, under 45 words.", 320, 1.0),
 )

@@ -15,7 +15,7 @@ from ibid_server.markdown import code_span
 
 MOST_CITED, BEARING_LINES, LINES_CONSIDERED = 6, 3, 60
 # The thresholds are set by benchmarks/claims.py. By code, the judge only weighs what the program leaves over.
-MOST_WORDS_JUDGED, LEAST_ENTAILMENT_BY_CODE = 3, 0.35
+MOST_WORDS_JUDGED, LEAST_ENTAILMENT_BY_CODE = 3, 0.4
 LEAST_SHARE_JUDGED, LEAST_ENTAILMENT_BY_PROSE = 0.5, 0.5
 LEAST_ENTAILMENT_AGAINST_CODE = 0.96
 """Where the code is about the same thing, and does not show it."""

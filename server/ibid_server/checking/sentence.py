@@ -134,7 +134,9 @@ class Sentence:
 
 
 def read(prose: str, is_defined: Callable[[str], bool] = lambda _: False) -> Sentence:
-    spelled = _CAPITALISED_NAME.sub(lambda name: name[0].lower(), prose)
+    spelled = _CAPITALISED_NAME.sub(lambda name: name[0].lower(), prose).replace(
+        "whether or not", "regardless"
+    )
     spelled = _LEADING_NAME.sub(lambda name: f"`{name[0]}`" if is_defined(name[0]) else name[0], spelled)
     return Sentence(prose, tuple(token for found in _TOKEN.finditer(spelled) for token in _tokens(found)))
 

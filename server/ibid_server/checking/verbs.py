@@ -9,12 +9,17 @@ from ibid_server.checking.matching import Doubt, Match
 from ibid_server.checking.sentence import Token, terms_of, text_of
 
 REACH = 3
+_RAISES = re.compile(r"(?:raise|throw|panic)\b")
 # Their last expression is their value, and a call needs no brackets.
 _TERSE = frozenset({"rust", "ruby", "kotlin", "scala", "elixir"})
 
 
 def verb_doubts(match: Match) -> Iterator[Doubt]:
-    tokens = match.fact.tokens
+    tokens, site = match.fact.tokens, match.site
+    if _RAISES.match(site.text) and any(
+        shape_of([token]) == "v" for token in tokens[:3] if token in match.unexplained
+    ):
+        yield Doubt("verb", "raises an error there")
     for place, token in enumerate(tokens):
         is_noun = shape_of(tokens[place - 1 : place]) in ("a", "V") and token.word != "subclass"
         shows, rest = _VERBS.get(token.stem), tokens[place + 1 :]

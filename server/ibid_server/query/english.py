@@ -41,10 +41,10 @@ HEDGES = _words(
     added had old earlier until removed renamed deprecated planned will try"""
 )
 """A sentence with one of these may be about something other than the code as it is."""
-UNIVERSALS = _words("always whatever regardless even whichever")
+UNIVERSALS = _words("always whatever regardless even whichever whether")
 TURNING = _words(
     """first second third last reverse reversed either again twice only two three four five six seven eight
-    nine ten prefers precedence overrides wins win replace replaces alone unchanged left right"""
+    nine ten except prefers precedence overrides wins win replace replaces alone unchanged left right"""
 )
 ABOVE = _inflected("more greater above over exceed larger longer higher beyond least reach pass past")
 BELOW = _words("less fewer below under smaller shorter lower negative most")
