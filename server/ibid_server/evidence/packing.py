@@ -13,11 +13,11 @@ from ibid_server.corpus.statements import FileStatements, Kind, Statement
 
 Lines = dict[FileStatements, set[int]]
 # Below this share of the best one's likelihood, a statement is not worth its room.
-LEAST_SHARE, LEAST_SHARE_IF_BRIEF = 0.02, 0.12
+LEAST_SHARE, LEAST_SHARE_IF_BRIEF = 0.008, 0.12
 LONGEST_CLOSED_GAP = 3
 SHORT_CHARS = 40
 """A line this short costs the reader as much as a gap in its place."""
-SMALL_BLOCK_CHARS = 160
+SMALL_BLOCK_CHARS, SMALL_BLOCK_STATEMENTS = 160, 20
 LONG_SIGNATURE_LINES = 3
 SMALLEST_PASSAGE_CHARS = 200
 
@@ -91,11 +91,12 @@ def trimmed(passage: Passage, weights: dict[str, float], most_chars: int) -> Pas
 
 def _with_context(one: Statement, brief: bool) -> Iterator[range]:
     """Its lines, a short block that it opens, the conditions that guard it, and its signature or heading."""
-    yield range(one.start, (one.block[-1] if _is_short(one) else one).end + 1)
+    yield range(one.start, one.end + 1)
+    yield from _if_short(one)
     if is_commit(one.file.file.path):
         yield range(1, 2)
-    if one.function and _is_short(one.function):
-        yield range(one.function.start, one.function.block[-1].end + 1)
+    if one.function:
+        yield from _if_short(one.function)
     for outer in () if one.definition and not one.function else (one, *one.ancestors()):
         is_title = bool(outer.definition) or outer.kind is Kind.HEADING
         if not brief or outer.is_guard:
@@ -110,9 +111,12 @@ def _with_context(one: Statement, brief: bool) -> Iterator[range]:
             return
 
 
-def _is_short(head: Statement) -> bool:
-    """Such a block is shown whole."""
-    return len(head.block) < 20 and sum(len(inner.text) for inner in head.block) <= SMALL_BLOCK_CHARS
+def _if_short(head: Statement) -> list[range]:
+    """A block with a short body is shown whole, but for its comments."""
+    block = head.block if len(head.block) < SMALL_BLOCK_STATEMENTS else []
+    code = [one for one in block if one.kind is not Kind.COMMENT]
+    is_short = sum(len(one.text) for one in code[1:]) <= SMALL_BLOCK_CHARS
+    return [range(one.start, one.end + 1) for one in code if is_short]
 
 
 def _close_gaps(file: FileStatements, lines: set[int], new: set[int], room: int) -> int:
