@@ -1,6 +1,7 @@
 """Paths as a shell's user writes them, from the current folder, put as the workspace has them."""
 
 import re
+from functools import cache, partial
 from pathlib import Path
 
 _PATH = re.compile(r"(?<![\w./\\:~-])(?P<key>-?path:)?(?P<path>[\w./\\~-]{0,300}[./\\][\w./\\-]{0,100})")
@@ -14,11 +15,13 @@ def filter_from_root(value: str, root: Path) -> str:
 
 
 def text_from_root(text: str, root: Path) -> str:
+    inside_of = cache(partial(_inside, root=root))
+
     def put(found: re.Match[str]) -> str:
         if found["key"]:
             return found["key"] + filter_from_root(found["path"], root)
         path = found["path"].rstrip(".")
-        inside = _inside(path, root) if re.search(r"[./\\]", path) else None
+        inside = inside_of(path) if re.search(r"[./\\]", path) else None
         return inside + "/" * path.endswith("/") + found["path"][len(path) :] if inside else found[0]
 
     return text if Path.cwd().resolve() == root else _PATH.sub(put, text)

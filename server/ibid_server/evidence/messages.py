@@ -18,7 +18,7 @@ LEAST_WORDS, LEAST_WORDS_IN_A_SENTENCE, LEAST_CHARS = 2, 4, 12
 _VARIABLE = re.compile(
     r"[$#]?\{[^{}]*\}|%(?:\(\w+\)|\[\d\]|\d\$)?[-+#0-9.*]*l*[a-zA-Z]|\$\w+(?:->\w+)*|\\[nrt]|[\\\"'`]"
 )
-_ASKS = re.compile(r"\W*(?:how|what|why|where|when|which|who|is|are|does|do|can)\b", re.IGNORECASE)
+_ASKS = re.compile(r"\?\s*$|^\W*(?:how|what|why|where|when|which|who|is|are|does|do|can)\b", re.IGNORECASE)
 
 
 def producers(view: View, query: Query) -> list[Statement]:
@@ -48,20 +48,24 @@ def _making(view: View, line: str) -> list[Statement]:
 
 
 def _matched(statement: Statement, line: str) -> frozenset[int]:
-    """The columns that its strings account for. Each counts only if all its fixed parts stand in order."""
-    columns, count = set[int](), 0
-    for text in statement.strings:
-        at, found = 0, list[range]()
-        for piece in filter(words, (piece.strip() for piece in _VARIABLE.split(text))):
-            if (start := line.find(piece, at)) < 0:
-                break
-            found.append(range(start, at := start + len(piece)))
-        else:
-            columns.update(*found)
-            count += sum(len(line[one.start : one.stop].split()) for one in found)
-    # A question may share a few words with a message by chance.
-    is_own = bool(_ASKS.match(line)) and any(own_words(line)[column] != "\0" for column in list(columns)[:1])
-    is_enough = (
-        count >= (LEAST_WORDS_IN_A_SENTENCE if is_own else LEAST_WORDS) and len(columns) >= LEAST_CHARS
-    )
-    return frozenset(columns if is_enough else ())
+    """The columns that its strings account for, if one of them is more than a question shares by chance."""
+    found = [pieces for text in statement.strings if (pieces := _pieces(text, line))]
+    for pieces in found:
+        is_own = bool(_ASKS.search(line)) and own_words(line)[pieces[0].start] != "\0"
+        count = sum(len(line[one.start : one.stop].split()) for one in pieces)
+        if (
+            count >= (LEAST_WORDS_IN_A_SENTENCE if is_own else LEAST_WORDS)
+            and sum(map(len, pieces)) >= LEAST_CHARS
+        ):
+            return frozenset(column for pieces in found for one in pieces for column in one)
+    return frozenset()
+
+
+def _pieces(template: str, line: str) -> list[range]:
+    """Where a line has a string's fixed parts. It is empty unless it has them all, in order."""
+    found = [range(0)]
+    for piece in filter(words, map(str.strip, _VARIABLE.split(template))):
+        if (start := line.find(piece, found[-1].stop)) < 0:
+            return []
+        found.append(range(start, start + len(piece)))
+    return found[1:]

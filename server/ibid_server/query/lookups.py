@@ -12,7 +12,7 @@ from ibid_server.query.words import content_terms
 
 Event = Literal["added", "removed", "changed"]
 ME = "i"
-USUAL_COUNT = 10
+USUAL_COUNT, MOST_SUBJECT_WORDS = 10, 3
 MOST_QUESTION_CHARS = 300
 _EVENTS: dict[Event, str] = {
     "added": "add|added|introduced?|created?|wrote|written|appear",
@@ -148,7 +148,10 @@ def _listing(query: Query, text: str) -> Lookup | None:
     # In "which commits are indexed?", the other words are no subject.
     opening = re.escape(lookup.subject.strip("`").partition(" ")[0])
     is_whole = not opening or re.search(rf"{_BEFORE_A_SUBJECT}\W*{opening}", text, re.IGNORECASE)
-    return lookup if (parts or is_of_changes) and is_whole and not is_of_notes else None
+    # Nor is a word a branch in "what changes after login?".
+    is_whole = is_whole and (is_of_changes or not lookup.start.isalpha())
+    is_brief = len(lookup.subject.split()) <= MOST_SUBJECT_WORDS or lookup.subject.startswith("`")
+    return lookup if (parts or is_of_changes) and is_whole and is_brief and not is_of_notes else None
 
 
 def _topical(text: str, idle: frozenset[str]) -> str:

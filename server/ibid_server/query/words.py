@@ -53,16 +53,17 @@ def content_terms(text: str) -> list[str]:
 def foreign_language(text: str) -> str:
     """The language whose grammar words a text has most of, if that is not English."""
     found = {word.lower() for word in words(own_words(text[:1000]))}
-    english = len(found & STOP_WORDS - {"was", "a", "t", "s", "in", "an", "on"})
-    if 3 * english >= len(found):
+    for name, asking in _ASKING_WORDS.items():
+        if found.intersection(asking.split()) and len(found & STOP_WORDS - grammar_words(name)) <= 1:
+            return name
+    if 3 * (english := len(found & STOP_WORDS)) >= len(found):
         return ""
-    counts = {
-        name: len(found & grammar_words(name)) + len(found.intersection(_ASKING_WORDS.get(name, "").split()))
-        for name in stop_words.AVAILABLE_LANGUAGES
-        if name != "english"
-    }
-    best = max(counts, key=counts.__getitem__)
-    return best if counts[best] > max(english, 1, len(found) // 4) else ""
+    found = {word for word in found if len(word) > 1 or not word.isascii()}
+    best = max(
+        stop_words.AVAILABLE_LANGUAGES,
+        key=lambda name: len(found & grammar_words(name)) * (name != "english"),
+    )
+    return best if len(found & grammar_words(best)) > max(english, 1, len(found) // 4) else ""
 
 
 @cache

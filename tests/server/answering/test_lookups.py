@@ -114,6 +114,7 @@ def test_it_and_this_file_stand_for_what_was_named_or_is_open(shop):
         "Why did the last commit break the build?",
         "How does the session commit changes to the database?",
         "What does refund do?",
+        "What changes after login?",
     ],
 )
 def test_other_questions_are_not_put_to_git(question):

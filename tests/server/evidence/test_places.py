@@ -1,5 +1,7 @@
 import pytest
 
+from ibid_server.query.parsing import parse_query
+
 STEPS = "".join(f"\tledger.Note{n}(order)\n" for n in range(60))
 FILES = {
     "ui/handler.go": f"package ui\n\nfunc Show(order Order) {{\n{STEPS}}}\n\n"
@@ -148,6 +150,13 @@ def test_a_word_that_is_no_filter_here_is_text(ask):
 )
 def test_a_question_in_german_or_french_is_answered(ask, question):
     assert ask(question).kind == "quoted"
+
+
+@pytest.mark.parametrize(
+    "question", ["What sections are contained in a Module?", "async file I/O operations"]
+)
+def test_english_is_not_taken_for_another_language(question):
+    assert parse_query(question).language == ""
 
 
 @pytest.mark.parametrize("question", ["Wie funktioniert Kubernetes?", "Où est défini le timeout ?"])
