@@ -10,10 +10,10 @@ from pathlib import Path
 
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.discovery import Scan
-from ibid_indexer.discovery.git import shell_word
 from ibid_indexer.discovery.roots import enclosing_repository
 from ibid_indexer.store.snapshot import Part, Snapshot
 from ibid_indexer.sync.index import Index
+from ibid_indexer.system import shell_word
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.imported import imported_subjects
 from ibid_server.engine.open_folders import OpenFolders
