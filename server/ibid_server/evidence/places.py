@@ -68,10 +68,14 @@ class Place:
 
 def places_of(view: View, query: Query) -> tuple[list[Place], list[Notice]]:
     """Of a trace, the innermost first."""
-    read = [_read(view, frame) for frame in query.frames]
-    is_trace = any(frame.function for frame in query.frames)
+    every = {frame: _read(view, frame) for frame in query.frames}
+    outer = [frame for frame in every if frame.function and every[frame][0]][MOST_OF_A_TRACE:]
+    read, is_trace = (
+        [every[frame] for frame in every if frame not in outer],
+        any(one.function for one in every),
+    )
     if is_trace:
-        read = [one for one in read if one[0]][:MOST_OF_A_TRACE] or read[:1]
+        read = [one for one in read if one[0]] or read[:1]
     named = [place for places, _ in read for place in places]
     said = [Place(one.file, range(one.start, one.end + 1), True) for one in producers(view, query)]
     places = [*named, *(one for one in said if not any(_meet(one, other) for other in named))]

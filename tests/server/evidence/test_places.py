@@ -73,6 +73,11 @@ def test_a_frame_goes_by_its_function_when_that_has_moved_and_a_library_s_is_pas
     assert answer.notices == ["ui/handler.go:20 is no longer in Charge, so that was read, from line 66."]
 
 
+def test_a_place_beside_a_deep_trace_is_read_too(ask):
+    trace = "".join(f'  File "/srv/ui/handler.go", line {line}, in Show\n' for line in range(5, 60, 7))
+    assert "shop/till.py:5" in lines_read(ask(f"{trace}Has till.py:5 to do with it?"))
+
+
 def test_a_frame_that_quotes_its_line_goes_by_that(ask):
     answer = ask('File "/srv/shop/stock.py", line 2, in take\n    return SOLD_OUT.format(item=item)')
     assert answer.notices == ["What was shop/stock.py:2 is now line 7."]
