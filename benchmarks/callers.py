@@ -35,6 +35,7 @@ class Server:
             "initialize", processId=None, rootUri=root.as_uri(), workspaceFolders=folders, capabilities=able
         )
         self.send(method="initialized", params={})
+        self.send(method="workspace/didChangeConfiguration", params={"settings": {}})
 
     def send(self, **message: object) -> None:
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
