@@ -80,9 +80,9 @@ def _verdicts(answer: Answer) -> Iterator[str]:
     """A reason that several unverified sentences share is given once."""
     said = set[str | None]()
     for claim in (claim for claim in answer.claims if claim.verdict != "none"):
-        needs_reason = claim.verdict == "contradicted" or (
-            claim.verdict == "unverified" and claim.reason not in said
-        )
+        # A judge can be wrong in ways that the other grounds cannot, so its word is named as such.
+        is_notable = claim.verdict == "contradicted" or claim.grounds == "judge"
+        needs_reason = is_notable or (claim.verdict == "unverified" and claim.reason not in said)
         yield _verdict(claim, _cited(claim, answer), one_line(claim.reason or "") if needs_reason else "")
         said.add(claim.reason)
 

@@ -59,6 +59,15 @@ def test_unverified_sentences_are_whole_have_their_lines_and_look_like_no_warnin
     assert text.startswith("\x1b[2munverified")
 
 
+@pytest.mark.parametrize(("grounds", "row"), [("judge", "Found in pay.py:8."), ("program", "pay.py:8")])
+def test_only_a_judges_support_comes_with_its_reason(shown, grounds, row):
+    claim = Claim(
+        text="It is.", citations=[1], verdict="supported", reason="Found in pay.py:8.", grounds=grounds
+    )
+    rows = click.unstyle(shown([claim], [citation(1, "FEE = 5")])).split("\n")
+    assert [one.strip() for one in rows[1:]] == [row, "8| FEE = 5"]
+
+
 def test_a_long_passage_or_paragraph_shows_the_part_that_the_sentence_is_about(shown):
     code = citation(1, "\n".join([*["pass"] * 30, "charge(card)", *["pass"] * 30]), 1)
     paragraph = citation(2, "It rains. " * 40 + "Parcels leave on Friday.", path="a.pdf", page=2)
