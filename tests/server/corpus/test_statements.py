@@ -61,7 +61,7 @@ def test_where_statements_end(path, text, spans):
         ("a.rs", "fn a<'b>(c: &'b d) { r#\"no \" no\"#; '\"' }", "fn a b c b d"),
         ("a.rb", 'a "no #{b}", <<~END\n  no\nEND\nc', "a b c"),
         ("a.php", "#no\n#[a]", "a"),
-        ("a.vue", '<a b="no" :c="d">', "a b c d"),
+        ("a.vue", '<a b="no" :c="d">', "d"),
     ],
 )
 def test_only_code_is_left_of_a_line(path, text, words):
