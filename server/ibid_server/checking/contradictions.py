@@ -83,7 +83,10 @@ def _is_no_member(token: Token, reading: Reading, match: Match) -> bool:
     facts = next(clause.facts for clause in reading.clauses if match.fact in clause.facts)
     fellows = [reading.matches[fact] for fact in facts if not any(doubts_of(reading.matches[fact]))]
     is_a_list = token in match.fact.item and len(fellows) >= max(LEAST_FELLOWS, len(facts) - 2)
-    return is_a_list and all(_is_gone(token, one) for one in fellows)
+    is_owned = match.fact.subject not in match.fact.item and all(map(_acts, fellows))
+    return (
+        is_a_list and is_owned and all(_is_gone(token, one) and len(one.unexplained) <= 1 for one in fellows)
+    )
 
 
 def _rivals(token: Token, sentence: Sentence, match: Match) -> list[str]:
