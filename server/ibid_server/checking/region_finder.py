@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from ibid_indexer.store.snapshot import Mask
-from ibid_indexer.terms import terms
+from ibid_indexer.terms import Field, terms
+from ibid_indexer.types import FUNCTION_KINDS
 from ibid_server.checking.facts import Fact, shape_of
 from ibid_server.checking.regions import Region
 from ibid_server.checking.sentence import Token
@@ -68,9 +69,11 @@ class RegionFinder(Vocabulary):
         local = [one for one in self._assignments(user.function).get(name, ()) if one.place < user.place]
         if local or (user.function and name in user.function.names):
             return local if len(local) == 1 and not local[0].children else []
-        defined = self.definitions(name, "")
-        own = [one for one in defined if one.file is user.file] or (defined if is_code_shaped(name) else [])
-        return own if len(own) == 1 and own[0].assignment and not own[0].is_function else []
+        lines = [line for line, definition in user.file.definitions.items() if definition.name == name]
+        found = [head for line in lines for head in user.file.within(line, line)]
+        if not found and is_code_shaped(name) and self._is_one_value(name):
+            found = self.definitions(name, "")
+        return found if len(found) == 1 and found[0].assignment and not found[0].is_function else []
 
     def is_actor(self, subject: Token | None, fact: Fact) -> bool:
         """A function is said to do something."""
@@ -90,6 +93,14 @@ class RegionFinder(Vocabulary):
         if token.is_exact:
             return EXACT_WEIGHT
         return min(max(min(map(self.corpus.rarity, terms(token.text)), default=0) / 3, 0.5), 1.0)
+
+    def _is_one_value(self, name: str) -> bool:
+        """The index tells this without a file being read."""
+        rows = self._snapshot.rows_with(Field.DEFINES, name)
+        main = rows[self.corpus.roles[rows] == Role.CODE]
+        return len(main) == 1 and all(
+            one.kind not in FUNCTION_KINDS for one in self._snapshot.definitions(int(main[0]), name)
+        )
 
     def _definitions(self, name: str, owner: str) -> list[Statement]:
         """Those of the main code, if it has any. Where the owner has such a member, only those."""
