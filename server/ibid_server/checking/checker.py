@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ from ibid_server.checking.prose import premises_for
 from ibid_server.checking.region_finder import RegionFinder
 from ibid_server.checking.regions import Finding, Region
 from ibid_server.checking.sentence import Sentence, Token, read
+from ibid_server.checking.sites import sites_of
 from ibid_server.corpus.passage import Passage
 from ibid_server.corpus.roles import PROSE_ROLES, Role, role_of, role_of_file
 from ibid_server.corpus.statements import Statement
@@ -32,6 +34,7 @@ from ibid_server.types import Checked, Claim
 
 HITS, PREMISES_TRIED, MOST_READ = 6, 2, 200
 EVIDENCE_BONUS, NAMED_BONUS, PREVIOUS_BONUS = 0.1, 0.1, 0.05
+SITES_KEPT = 5000
 LONGEST_SENTENCE = 1500
 LEAST_SHARE_TO_CITE = 0.3
 _LEANS_BACK = re.compile(r"(?:This|That) \w+s\b|(?:So|Thus|Therefore|Hence)\b")
@@ -58,6 +61,7 @@ class Checker:
             RegionFinder(view, exclude, commits=True),
         )
         self._judge = judge
+        self._sites_in = lru_cache(SITES_KEPT)(lambda one: list(sites_of(self._finder, one)))
         self._is_history = exclude is not None and role_of(exclude[1]) is Role.CHANGELOG
         given = [region for region in map(self._commit_finder.region_for, evidence) if region]
         self._commits = [region for region in given if role_of_file(region.file.file) is Role.COMMIT]
@@ -115,7 +119,7 @@ class Checker:
         places = self._places(sentence, [fact.subject for fact in facts if fact.subject])
         in_code = sorted((one for one in places if not one.file.is_prose), key=places.__getitem__)
         heads = {one.function or one: places[one] for one in in_code}
-        reading, unknown = reading_of(finder, clauses, heads), unknown_name(finder, sentence)
+        reading, unknown = reading_of(finder, self._sites_in, clauses, heads), unknown_name(finder, sentence)
         if unknown and unknown.verdict == "contradicted":
             return unknown
         if reading and (ruled_out := contradiction(sentence, reading)):

@@ -1,6 +1,6 @@
 """Holds each fact of a sentence against the statements of the code."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, product
@@ -11,7 +11,7 @@ from ibid_server.checking.guards import text_of
 from ibid_server.checking.matching import Doubt, Match, ranked_matches
 from ibid_server.checking.region_finder import RegionFinder
 from ibid_server.checking.sentence import Kind, Token, terms_of
-from ibid_server.checking.sites import Site, sites_of
+from ibid_server.checking.sites import Site
 from ibid_server.corpus.statements import Statement
 
 HOME_BONUS, MOST_HOMES = 0.15, 4
@@ -81,15 +81,16 @@ class Reading:
 
 
 def reading_of(
-    finder: RegionFinder, clauses: Sequence[Clause], heads: Mapping[Statement, float]
+    finder: RegionFinder,
+    sites_in: Callable[[Statement], list[Site]],
+    clauses: Sequence[Clause],
+    heads: Mapping[Statement, float],
 ) -> Reading | None:
     """`heads` open the functions, classes and tables that it may be about, and each has a bonus."""
     weights = {
         token: finder.weight(token) for clause in clauses for fact in clause.facts for token in fact.content
     }
-    sites = {
-        site: bonus for one, bonus in _statements(weights, heads).items() for site in sites_of(finder, one)
-    }
+    sites = {site: bonus for one, bonus in _statements(weights, heads).items() for site in sites_in(one)}
     candidates = {
         fact: ranked_matches(fact, [other.item[0] for other in clause.facts if other.item], sites, weights)
         for clause in clauses

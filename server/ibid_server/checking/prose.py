@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ibid_indexer.terms import terms
 from ibid_server.checking.markup import prose_in
@@ -102,13 +102,19 @@ def premises_for(
 def pieces_of(one: Statement) -> Iterator[Piece]:
     if one.kind in (StatementKind.CODE, StatementKind.IMPORT, StatementKind.CLOSER):
         return
-    text = one.text[: 4 * LONGEST_TEXT]
-    text = text if one.kind is StatementKind.PROSE else _COMMENT_MARKS.sub("", text)
-    for found in _SENTENCE.finditer(text):
-        first, last = (one.start + text.count("\n", 0, place) for place in found.span())
-        plain = _ROLES.sub("", found[0])
+    for first, last, text in _sentences(one.text[: 4 * LONGEST_TEXT], one.kind is StatementKind.PROSE):
+        yield Piece(one, Region(one.file, one.start + first, one.start + last), text)
+
+
+@lru_cache(maxsize=1 << 12)
+def _sentences(written: str, is_prose: bool) -> list[tuple[int, int, str]]:
+    """Each without markup, after its first and last line."""
+    text, found = written if is_prose else _COMMENT_MARKS.sub("", written), []
+    for sentence in _SENTENCE.finditer(text):
+        plain = _ROLES.sub("", sentence[0])
         if terms(said := prose_in(plain) or " ".join(plain.split())):
-            yield Piece(one, Region(one.file, first, last), said)
+            found.append((text.count("\n", 0, sentence.start()), text.count("\n", 0, sentence.end()), said))
+    return found
 
 
 def _grown(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ibid_indexer.terms import terms
 from ibid_server.checking.guards import Guard, branches_of, guards_of, sides, text_of
@@ -132,6 +132,7 @@ def sites_of(finder: RegionFinder, one: Statement) -> Iterator[Site]:
         yield Site(finder, one, text, tuple(guards))
 
 
+@lru_cache(maxsize=1 << 12)
 def code_terms(text: str) -> frozenset[str]:
     return terms_of(text).union(*(said for pattern, said in _IDIOMS.items() if pattern.search(text)))
 
