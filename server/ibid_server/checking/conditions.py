@@ -20,9 +20,12 @@ def condition_doubts(match: Match) -> Iterator[Doubt]:
     only_tested = (t for t in match.doing if t.is_exact and not t.is_in(site.own | site.values | site.title))
     implied = [Condition(_leading_to(t, fact.tokens)) for t in only_tested if t.is_in(site.tested)]
     for condition in (*fact.conditions, *implied):
-        guards = [one for one in site.guards if one.is_met is not None or not condition.is_denied]
+        guards = [one for one in site.guards if one.is_met is not None or condition.is_met]
         if doubt := _doubt(condition, guards, site):
             yield doubt
+    needed = [one for one in site.own_guards if one.joint == "and" and site.text.startswith("return")]
+    if 0 < len(fact.conditions) < len(needed):
+        yield Doubt("condition", "needs more than that")
 
 
 def denial_doubts(match: Match) -> Iterator[Doubt]:
@@ -42,6 +45,8 @@ def _doubt(condition: Condition, guards: list[Guard], site: Site) -> Doubt | Non
     said, guard = f'"{text_of(condition.tokens)}"', _guard_meant(condition, guards, site)
     if guard is None:
         return Doubt("condition", f"has another condition than {said}")
+    if any(" " in token.text and token.text in guard.text for token in condition.topics) and guard.is_met:
+        return None if condition.is_met else Doubt("polarity", f"has the opposite of {said}")
     if compared := re.search(r" ([<>])=? (?!0$)", guard.text):
         is_above = ((compared[1] == ">") == guard.is_met) == condition.is_met
         if not any(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ibid_server.checking.doubts import doubts_of
+from ibid_server.checking.facts import shape_of
 from ibid_server.checking.matching import Doubt, Match
 from ibid_server.checking.program import Reading
 from ibid_server.checking.regions import Finding, Region
@@ -17,7 +18,7 @@ _FAMILIES = (r"[A-Z][A-Z\d]*(?:_[A-Z\d]+)+", r"[A-Z]\w*(?:Error|Exception|Warnin
 
 
 def contradiction(sentence: Sentence, reading: Reading) -> Finding | None:
-    for doubt, match in () if sentence.is_hedged else reading.doubts:
+    for doubt, match in () if sentence.is_hedged or _is_an_instruction(sentence) else reading.doubts:
         place = Region.of(match.site.statement)
         is_main_code = role_of_file(place.file.file) is Role.CODE and not place.file.file.remote
         if is_main_code and (reason := next(_reasons(sentence, reading, doubt, match), None)):
@@ -36,7 +37,9 @@ def _reasons(sentence: Sentence, reading: Reading, doubt: Doubt, match: Match) -
     is_the_only_fault = all((one.token or one.kind) == (token or doubt.kind) for one in doubts_of(match))
     if not is_the_only_fault or not _is_meant(match, token):
         return
-    if doubt.rules_out and not (token and _is_set_elsewhere(token, reading, match)):
+    # A word that the lines lack, such as "skips", may turn a condition round.
+    is_understood = doubt.kind != "polarity" or not match.unexplained
+    if doubt.rules_out and is_understood and not (token and _is_set_elsewhere(token, reading, match)):
         yield doubt.reason
     if token and doubt.kind != "value" and _is_pinned(match) and _is_gone(token, match):
         yield from (
@@ -46,6 +49,10 @@ def _reasons(sentence: Sentence, reading: Reading, doubt: Doubt, match: Match) -
     name = token.symbol if token and token.kind is Kind.NAME else ""
     if name and is_direct and _acts(match) and not match.site.finder.mentions(name):
         yield f"does not have {code_span(name)}, and nor has any other file"
+
+
+def _is_an_instruction(sentence: Sentence) -> bool:
+    return bool(re.match("w[aNV]", shape_of(sentence.tokens)))
 
 
 def _is_meant(match: Match, doubted: Token | None) -> bool:
@@ -119,6 +126,7 @@ def _names_its_guard(sentence: Sentence, match: Match) -> bool:
     """As in "it always does so, whatever `strict` is"."""
     site = match.site
     is_shown = any(token.is_in(site.own) for token in match.doing) and len(match.unexplained) <= 1
+    is_shown &= not match.fact.conditions and "every" not in sentence.words
     return is_shown and any(
         t.is_exact and t.is_in(site.guarded) and not t.is_in(site.own) for t in sentence.content
     )

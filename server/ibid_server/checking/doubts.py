@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ibid_server.checking.conditions import condition_doubts, denial_doubts
 from ibid_server.checking.matching import Doubt, Match
@@ -44,9 +45,16 @@ def role_doubts(match: Match) -> Iterator[Doubt]:
 def word_doubts(match: Match) -> Iterator[Doubt]:
     """A word on which a sentence turns needs lines that say the same, since a judge reads past it."""
     site, fact = match.site, match.fact
-    if site.guards and english.UNIVERSALS & {token.word for token in fact.tokens}:
+    words = {token.word for token in fact.tokens} - ({"always", "every"} if fact.conditions else set())
+    if words & english.UNIVERSALS and any(
+        "every" not in words or one.is_met is not None for one in site.guards
+    ):
         yield Doubt("always", "holds only under a condition")
-    said = [token for token in fact.tokens if not (token.word == "only" and fact.conditions)]
+    is_compared = any(re.search(" [<>]=? ", text) for text in (site.text, *(one.text for one in site.guards)))
+    for token, following in pairwise(fact.tokens) if not is_compared else ():
+        if token.word in english.ABOVE | english.BELOW and (following.is_value or following.word == "than"):
+            yield Doubt("words", f'does not show "{token.text}"')
+    said = [token for token in fact.tokens if not (token.word in ("only", "exactly") and fact.conditions)]
     for token in (*said, *(token for condition in fact.conditions for token in condition.tokens)):
         is_replaced = english.is_contrastive(token.word) or english.opposites(token.word) & site.own
         is_turning = token.word in english.TURNING or (is_replaced and token in match.unexplained)
@@ -55,8 +63,9 @@ def word_doubts(match: Match) -> Iterator[Doubt]:
 
 
 def _is_spelled(token: Token, site: Site) -> bool:
-    """Terms leave out a string's punctuation, and an option's case."""
-    if token.kind is not Kind.LITERAL or re.fullmatch(r"\w[\w -]+", token.text):
+    """Terms leave out the punctuation of a string or an expression, and an option's case."""
+    is_an_expression = token.kind is Kind.NAME and not token.symbol
+    if not is_an_expression and (token.kind is not Kind.LITERAL or re.fullmatch(r"\w[\w -]+", token.text)):
         return True
     behind = (one.text for head in site.origins for one in head.block)
     text = "".join([site.text, *(guard.text for guard in site.guards), *behind])
@@ -66,7 +75,7 @@ def _is_spelled(token: Token, site: Site) -> bool:
 
 
 def _squeezed(text: str) -> str:
-    return re.sub(r"""[\s"'`\\]|^-+""", "", text)
+    return re.sub(r"""[\s"'`\\]|^--""", "", text)
 
 
 OF_A_FACT = (

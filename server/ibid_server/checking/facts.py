@@ -119,8 +119,9 @@ def clauses_of(sentence: Sentence, topic: Token | None = None) -> list[Clause]:
             None,
             *(t for t in (*clause.tokens, *behind) if t.is_exact and t.kind is not Kind.CONSTANT),
         ][-1]
-    telling = english.UNIVERSALS | english.NEGATIONS
-    return [one for one in clauses if any(token.is_content or token.word in telling for token in one.tokens)]
+    return [
+        clause for clause in clauses if not all(english.is_grammar(token.word) for token in clause.tokens)
+    ]
 
 
 def steps_of(clauses: Sequence[Clause]) -> Iterator[tuple[Clause, Clause]]:
@@ -167,6 +168,9 @@ def _split(tokens: Phrase) -> Iterator[Clause]:
         elif shape[place] not in ",&|j":
             clause.parts.append([(tokens[place],)])
         else:
+            if tokens[place].text in ("|", ":") and shape_of(clause.tokens) == "N" and clause.joints <= {"|"}:
+                place += 1  # A row's first cell is its subject.
+                continue
             if clause.parts:
                 yield clause
                 clause = Clause(set())
@@ -231,7 +235,7 @@ def _sets_the_scene(pieces: list[Clause], place: int) -> bool:
     """As "With `strict` on," does."""
     first = pieces[0].tokens[0].word if pieces[0].tokens else ""
     is_set_apart = place == 0 and len(pieces) > 1 and "," in pieces[1].joints
-    return is_set_apart and first in _SETTINGS and "v" not in shape_of(pieces[0].tokens)
+    return is_set_apart and first in _SETTINGS and "v" not in shape_of(pieces[0].tokens[:-1])
 
 
 def _denied(conditions: list[Condition]) -> list[Condition]:

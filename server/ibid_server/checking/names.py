@@ -14,7 +14,9 @@ from ibid_server.query.words import is_code_shaped
 
 LIKENESS_OF_A_RENAME = 0.85
 MOST_ANCESTORS = 8
-_DENIED_CALL = re.compile(r"\S+ (?:never calls|does not call) (?:the )?([\w.]+)(?:\(\))?(?: \w+)?")
+_DENIED_CALL = re.compile(
+    r"\S+ (?:never calls|does not call) (?:the )?([\w.]+)(?:\(\))?(?: function| method)?"
+)
 _PLACED = re.compile(
     r"\S+ (?:\w+ )?(?:is (?:defined|implemented|declared|located)|lives) in (?:the )?(?:file )?(\S+)"
 )
@@ -63,6 +65,8 @@ def unknown_name(finder: RegionFinder, sentence: Sentence) -> Finding | None:
 
 def _holder_or_heir(finder: RegionFinder, name: Token, sentence: Sentence) -> Statement | None:
     """The class that would have to hold a name, or the definition that seems to have taken its place."""
+    if name.symbol.startswith("__"):
+        return None
     if name.owner:
         owners = _in_main_code(finder, Token(Kind.NAME, name.owner))
         lines = [_lineage(finder, owner) for owner in owners]

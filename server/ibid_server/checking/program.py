@@ -1,5 +1,6 @@
 """Holds each fact of a sentence against the statements of the code."""
 
+import heapq
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,9 +15,11 @@ from ibid_server.checking.sentence import Kind, Token, terms_of
 from ibid_server.checking.sites import Site
 from ibid_server.corpus.statements import Statement
 
-HOME_BONUS, MOST_HOMES = 0.15, 4
+HOME_BONUS, MOST_HOMES, MOST_STATEMENTS = 0.15, 4, 200
 CLOSE_SECOND = 0.12
 TIE = 0.03
+# A long sentence that no block has half of is about something else.
+FEW_WORDS, LEAST_FIT = 5, 0.5
 _DISPUTING = ("value", "polarity", "order", "always")
 
 
@@ -50,7 +53,7 @@ class Reading:
     def share(self) -> float:
         """Of the sentence's words, those that its statements have."""
         told = {token for fact in self.matches for token in fact.content}
-        return 1 - len(self.unexplained) / len(told)
+        return 1 - len(self.unexplained) / len(told) if told else 0
 
     def disputes(self, share_in_prose: float) -> bool:
         """It is about these lines as much as about some prose, or has their words in other roles."""
@@ -170,10 +173,21 @@ def _statements(weights: Mapping[Token, float], heads: Mapping[Statement, float]
 
     fits, named = {head: fit(head) for head in heads if weights}, {token.symbol for token in weights} - {""}
     ranked = sorted(fits, key=fits.__getitem__, reverse=True)
+    if len(weights) > FEW_WORDS and all(fits[head] < LEAST_FIT for head in ranked[:1]):
+        return {}
     homes = [head for place, head in enumerate(ranked) if place < MOST_HOMES or head.sets in named]
     return {
-        one: max(fits[head] - fits[homes[0]], -HOME_BONUS) for head in reversed(homes) for one in head.block
+        one: max(fits[head] - fits[homes[0]], -HOME_BONUS)
+        for head in reversed(homes)
+        for one in _likeliest(head.block, weights)
     }
+
+
+def _likeliest(block: list[Statement], weights: Mapping[Token, float]) -> list[Statement]:
+    def held(one: Statement) -> float:
+        return sum(weight for token, weight in weights.items() if token.is_in(terms_of(one.text)))
+
+    return block if len(block) <= MOST_STATEMENTS else heapq.nlargest(MOST_STATEMENTS, block, held)
 
 
 def _within(matches: list[Match], margin: float) -> list[Match]:
@@ -190,6 +204,8 @@ def _names_it(match: Match) -> bool:
 def _is_before(first: Match, second: Match) -> bool | None:
     """None where the lines do not tell."""
     one, other = first.site.statement, second.site.statement
+    if any(outer.code.startswith("defer ") for own in (one, other) for outer in (own, *own.ancestors())):
+        return None
     if (
         one.file is not other.file
         or one.function is not other.function

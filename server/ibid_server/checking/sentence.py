@@ -20,7 +20,7 @@ NUMBER = re.compile(r"(?<![\w.])(?:0[xX][\da-fA-F]+|\d{1,3}(?:,\d{3})+(?!\d)|\d[
 _TOKEN = re.compile(
     r"`(?P<code>[^`]+)`|[\"\u201c](?P<quoted>[^\"\u201d]+)[\"\u201d]|(?<!\w)['\u2018](?P<single>[^']+)'(?!\w)"
     rf"|(?P<path>(?<![\w./-]){_PATH.pattern})(?::\d+(?:-\d+)?)?|(?P<number>{NUMBER.pattern})"
-    r"|(?P<literal>(?<!\S)(?:(?:\.|--)[a-z][\w-]*|~?/[\w/-]+)|\b[A-Z][A-Za-z]*(?:-[A-Z\d]\w*)+)"
+    r"|(?P<literal>(?<!\S)(?:(?:\.|--)[a-z][\w-]*|~?/[\w/-]+|-\d+)|\b[A-Z][A-Za-z]*(?:-[A-Z\d]\w*)+)"
     r"|(?P<negation>\b\w+n't|\bnon-|\b(?:other|rather) than\b|\binstead of\b)"
     r"|\b(?:e\.g|i\.e|in turn|one of|per second|in which case|re(?=-)|only(?= when| if| after| then))\b|'s\b"
     r"|(?P<word>[^\W\d]\w*(?:(?:\.|::|->|#)[^\W\d]\w*)*(?:\(\))?)|(?P<pause>[,;:|()\u2014]| - )"
@@ -134,8 +134,9 @@ class Sentence:
 
 
 def read(prose: str, is_defined: Callable[[str], bool] = lambda _: False) -> Sentence:
-    spelled = _CAPITALISED_NAME.sub(lambda name: name[0].lower(), prose).replace(
-        "whether or not", "regardless"
+    spelled = _CAPITALISED_NAME.sub(lambda name: name[0].lower(), prose)
+    spelled = re.sub(
+        r"\b(?:base|parent) class\b", "superclass", spelled.replace("whether or not", "regardless")
     )
     spelled = _LEADING_NAME.sub(lambda name: f"`{name[0]}`" if is_defined(name[0]) else name[0], spelled)
     return Sentence(prose, tuple(token for found in _TOKEN.finditer(spelled) for token in _tokens(found)))

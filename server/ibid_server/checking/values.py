@@ -28,7 +28,7 @@ def value_doubts(match: Match) -> Iterator[Doubt]:
     is_stated = any(token.word in _STATING for token in fact.tokens)
     for names, value in settings(fact):
         bound = [(name, text) for name in names for text in _values(site, name)]
-        if bound and not any(value.is_in(terms_of(text)) for _, text in bound):
+        if bound and not any(_is_value(value, text) for _, text in bound):
             name, text = bound[-1]
             reason = f"gives {code_span(name.text)} the value {code_span(text[:60])}, not {value.text}"
             differs = bool(_WRITTEN_OUT[value.kind].fullmatch(text)) and not is_scaled(text, value.text)
@@ -37,7 +37,7 @@ def value_doubts(match: Match) -> Iterator[Doubt]:
                 Region.of(site.statement).label,
             )
             correction = f"{code_span(name.text)} is {escaped(text[:60])} at {label}, not {escaped(said)}."
-            yield Doubt("value", reason, value, is_stated and differs, correction)
+            yield Doubt("value", reason, value, is_stated and differs and not fact.conditions, correction)
         elif "default" in fact.text and any(one.is_met and one.statement.function for one in site.guards):
             yield Doubt("value", "sets it only under a condition", value)
         elif not bound and is_stated and fact.subject in names and not site.text.startswith("return"):
@@ -48,7 +48,8 @@ def settings(fact: Fact) -> Iterator[tuple[list[Token], Token]]:
     """Each value, with the one or two names before it: "the `limit` of `retry` defaults to 3"."""
     told = [t for t in dict.fromkeys((fact.subject, *fact.tokens)) if t and t.word not in _LINKS]
     for place, value in enumerate(told):
-        if place and value.is_value and value not in fact.item[:1] and not told[place - 1].is_value:
+        is_keyed = place and (not told[place - 1].is_value or told[place - 1].kind is Kind.LITERAL)
+        if is_keyed and value.is_value and value not in fact.item[:1]:
             two = told[max(place - 2, 0) : place]
             yield two if all(name.kind is Kind.NAME for name in two) else two[-1:], value
 
@@ -60,6 +61,12 @@ def is_scaled(written: str, said: str) -> bool:
         return False
     low, high = sorted(map(float, numbers))
     return any(low * factor == high for factor in _UNIT_FACTORS)
+
+
+def _is_value(said: Token, written: str) -> bool:
+    """`10 * 1024` is not 10, nor is `-1` 1."""
+    is_worked_out = said.kind is Kind.NUMBER and re.search(r"\d ?(?:[*+/-]|<<|>>) ?\d|-\d", written)
+    return said.is_in(terms_of(written)) and not is_worked_out
 
 
 def _values(site: Site, name: Token) -> list[str]:

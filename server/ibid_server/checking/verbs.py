@@ -1,14 +1,17 @@
 """Whether a statement returns, raises, calls, extends, sets or takes what a fact says that it does."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from ibid_indexer.terms import terms
 from ibid_server.checking.facts import Phrase, shape_of
 from ibid_server.checking.matching import Doubt, Match
-from ibid_server.checking.sentence import Token, terms_of, text_of
+from ibid_server.checking.sentence import Kind, Token, terms_of, text_of
+from ibid_server.checking.sites import Site
+from ibid_server.query import english
 
 REACH = 3
+_ARGUMENTS = re.compile(r"(?<=\w)\(.*\)")
 _RAISES = re.compile(r"(?:raise|throw|panic)\b")
 # Their last expression is their value, and a call needs no brackets.
 _TERSE = frozenset({"rust", "ruby", "kotlin", "scala", "elixir"})
@@ -20,6 +23,8 @@ def verb_doubts(match: Match) -> Iterator[Doubt]:
         shape_of([token]) == "v" for token in tokens[:3] if token in match.unexplained
     ):
         yield Doubt("verb", "raises an error there")
+    if _is_backward(match):
+        yield Doubt("verb", "has them the other way round")
     for place, token in enumerate(tokens):
         is_noun = shape_of(tokens[place - 1 : place]) in ("a", "V") and token.word != "subclass"
         shows, rest = _VERBS.get(token.stem), tokens[place + 1 :]
@@ -33,14 +38,49 @@ def _object(match: Match, rest: Phrase) -> Token | None:
     return next((token for token in named if not token.is_in(match.site.title)), None)
 
 
-def _does(pattern: str, may_be_unwritten: bool = False) -> Callable[[Match, Phrase], bool]:
-    def shows(match: Match, rest: Phrase) -> bool:
-        site, acted_on = match.site, _object(match, rest)
-        is_unwritten = may_be_unwritten and site.statement.file.file.language in _TERSE
-        is_done = bool(re.search(pattern, site.text)) or (is_unwritten and not site.statement.children)
-        return is_done and (not acted_on or acted_on.is_in(site.own | site.values))
+def _returns(match: Match, rest: Phrase) -> bool:
+    """A name counts only outside the arguments of what is returned."""
+    site, acted_on = match.site, _object(match, rest)
+    is_done = bool(re.search(r"\b(?:return|yield)\b|=> ", site.text)) or (
+        _is_terse(site) and not site.statement.children
+    )
+    outer = _ARGUMENTS.sub("", site.text)
+    if acted_on and acted_on.kind is Kind.NAME and acted_on.symbol == acted_on.text:
+        return is_done and acted_on.is_in(
+            terms_of(" ".join([outer, *(one.text for one in site.origins_of(outer))]))
+        )
+    return is_done and _is_in_statement(acted_on, site)
 
-    return shows
+
+def _raises(match: Match, rest: Phrase) -> bool:
+    is_done = re.search(r"\b(?:raise|throw|panic|reject|abort|assert\w*|Err)\b|THROW", match.site.text)
+    return bool(is_done) and _is_in_statement(_object(match, rest), match.site)
+
+
+def _calls(match: Match, rest: Phrase) -> bool:
+    site, callee = match.site, _object(match, rest)
+    after = r"\b(?![,)])" if _is_terse(site) else r"(?:<[^()]*>|\.call|\.apply|\?\.)? ?\("
+    return bool(
+        re.search(rf"\b{re.escape(callee.symbol if callee else '')}{after}", site.text)
+    ) and _is_in_statement(callee, site)
+
+
+def _is_terse(site: Site) -> bool:
+    return site.statement.file.file.language in _TERSE
+
+
+def _is_in_statement(token: Token | None, site: Site) -> bool:
+    return not token or token.is_in(site.own | site.values)
+
+
+def _is_backward(match: Match) -> bool:
+    """In "moves `a` to `b`", the two are arguments in that order."""
+    tokens = [token for token in match.fact.tokens if token.word not in english.ARTICLES]
+    triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+    pairs = [
+        (a.symbol, b.symbol) for a, to, b in triples if to.word in ("to", "into") and a.symbol and b.symbol
+    ]
+    return any(re.search(rf"\b{re.escape(b)}, {re.escape(a)}\b", match.site.text) for a, b in pairs)
 
 
 def _extends(match: Match, rest: Phrase) -> bool:
@@ -73,9 +113,9 @@ def _takes(match: Match, rest: Phrase) -> bool:
 _VERBS = {
     stem: shows
     for verbs, shows in {
-        "return": _does(r"\b(?:return|yield)\b|=> ", may_be_unwritten=True),
-        "raise throw panic": _does(r"\b(?:raise|throw|panic|reject|abort|assert\w*|Err)\b|THROW"),
-        "call invoke": _does(r"\(", may_be_unwritten=True),
+        "return": _returns,
+        "raise throw panic": _raises,
+        "call invoke": _calls,
         "inherit extend subclass derive implement": _extends,
         "set assign": _sets,
         "take": _takes,

@@ -28,23 +28,20 @@ def _inflected(text: str) -> frozenset[str]:
 
 
 NEGATIONS = _words("not no never cannot neither nor without nothing unable")
-AVERTING = _stems("avoid prevent")
 ABSENCES = _words(
     "none null nil nullptr undefined false empty missing absent unset except off disabled outside lacks"
 )
 """With the negations, the words that turn a condition round."""
 CONDITIONS = _words("if when whenever unless while whether until once")
-JOINTS = CONDITIONS | _words("which because so but since whereas where otherwise although thereby then")
-"""Each starts a clause."""
 HEDGES = _words(
     """would could might may should suppose say imagine example instance e.g previously formerly was were
     added had old earlier until removed renamed deprecated planned will try"""
 )
 """A sentence with one of these may be about something other than the code as it is."""
-UNIVERSALS = _words("always whatever regardless even whichever whether")
+UNIVERSALS = _words("always whatever regardless even whichever whether every")
 TURNING = _words(
     """first second third last reverse reversed either again twice only two three four five six seven eight
-    nine ten except prefers precedence overrides wins win replace replaces alone unchanged left right"""
+    nine ten except exactly superclass prefers precedence overrides wins win replace replaces alone unchanged left right"""
 )
 ABOVE = _inflected("more greater above over exceed larger longer higher beyond least reach pass past")
 BELOW = _words("less fewer below under smaller shorter lower negative most")
@@ -53,11 +50,6 @@ KINDS = _words(
     """function method class struct trait decorator property parameter argument attribute field option
     setting constant variable flag"""
 )
-ASKING = _stems("check test determine see verify decide indicate know")
-"""After one of these, "if" means "whether"."""
-RETURNING, RAISING, CALLING = _stems("return"), _stems("raise throw"), _stems("call invoke")
-EXTENDING = _stems("inherit extend subclass")
-NOTHING = _stems("none nothing void no")
 MEASURES = _stems("millisecond ms second minute hour day week month year bit byte kb mb gb")
 COUNTS = dict(zip("two three four five six seven eight nine ten".split(), range(2, 11), strict=True))  # noqa: SIM905
 
@@ -78,7 +70,7 @@ _FRAMING = _inflected(
     shown show mention locate evident demonstrate state explain note correspond respective particular
     specific appropriate actual simply given like various different current certain desire condition
     turn turns hold holds keep pick answer treat supply put leave go come say tell try run apply become start
-    support know list exactly plain own whose anything attribute option setting flag element item entry
+    support know list plain own whose anything attribute option setting flag element item entry
     made taken done specifically respectively actually currently"""
 )
 _SYNONYMS = """

@@ -7,6 +7,8 @@ from ibid_server.engine import Engine
 
 FILES = {
     "post.py": """MOST_PARCELS = 63
+SACK_GRAMS = 10 * 1024
+BERTHS = {"rail": 80, "sea": 443}
 CARRIERS = ("rail", "road", "air", "sea")
 
 
@@ -28,6 +30,7 @@ def dispatch(basket, strict=False, patience=30):
         wave_through(basket)
     if basket.abroad and basket.fragile:
         insure_basket(basket)
+    move_sack(depot, harbour)
     basket.owner = basket.sender
     return print_label(basket)
 """,
@@ -43,6 +46,8 @@ def dispatch(basket, strict=False, patience=30):
     "gate.go": """package gate
 
 func admitVisitor(visitor Visitor) int {
+\tdefer closeGate()
+\tringBell()
 \tif visitor.Badge == nil {
 \t\treturn 403
 \t}
@@ -103,3 +108,41 @@ def test_every_fact_of_a_sentence_has_to_hold_and_the_reason_names_the_one_that_
 
 def test_what_a_function_may_do_through_another_is_not_contradicted(check):
     assert check("`dispatch` raises `ValueError`.").verdict == "unverified"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`dispatch` calls `basket`.",
+        "`dispatch` returns `basket`.",
+        "`SACK_GRAMS` is 10.",
+        "`MOST_PARCELS` is -63.",
+        "`MOST_PARCELS` is more than 63.",
+        '`BERTHS` maps "rail" to 443.',
+        "`CARRIERS` holds exactly 'rail' and 'road'.",
+        '`CARRIERS` is `("rail", "road")`.',
+        "`Truck` is the base class of `Van`.",
+        "`dispatch` moves `harbour` to `depot`.",
+        "`dispatch` raises `OverloadError` for every `basket`.",
+        "`dispatch` calls `weigh_basket`, and then it calls itself.",
+        "admitVisitor calls closeGate before ringBell.",
+    ],
+)
+def test_no_word_that_makes_a_sentence_false_is_passed_over(check, text):
+    assert check(text).verdict != "supported"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`dispatch` skips `audit_basket` when `strict` is false.",
+        "`dispatch` always calls `audit_basket` if `strict` is true.",
+        "`dispatch` does not call `audit_basket` unconditionally.",
+        "admitVisitor calls closeGate after ringBell.",
+        "Set `MOST_PARCELS` to 5.",
+        "For tests, `MOST_PARCELS` is set to 5.",
+        "`Van.__dict__` holds its load.",
+    ],
+)
+def test_what_may_well_be_true_is_not_contradicted(check, text):
+    assert check(text).verdict != "contradicted"

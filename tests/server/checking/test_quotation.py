@@ -22,7 +22,9 @@ def verdicts(workspace, scripted_ollama, text):
 
 @pytest.mark.parametrize("name", ["`send_receipt`", "Send_receipt"])
 def test_a_restatement_of_one_place_is_supported(workspace, scripted_ollama, name):
-    assert verdicts(workspace, scripted_ollama, f"{name} mails the receipt to the customer.") == ["supported"]
+    assert verdicts(
+        workspace, scripted_ollama, f"{name} mails the receipt to the customer after the payment."
+    ) == ["supported"]
 
 
 @pytest.mark.parametrize(
@@ -40,7 +42,23 @@ def test_a_sentence_assembled_from_the_source_s_words_is_not(workspace, scripted
 
 
 @pytest.mark.parametrize(
-    "sequel", ["This mails the receipt to the customer.", "\n\nreceipt to the customer."]
+    "sequel", ["This mails the receipt to the customer after the payment.", "\n\nreceipt to the customer."]
 )
 def test_a_sentence_that_builds_on_an_unsupported_one_is_not_supported(workspace, scripted_ollama, sequel):
     assert "supported" not in verdicts(workspace, scripted_ollama, f"A cron job wakes hourly. {sequel}")
+
+
+@pytest.mark.parametrize(
+    ("written", "claim"),
+    [
+        ("Uploads over 10 MB are rejected.", "Uploads under 10 MB are rejected."),
+        ("Some plugins run in a sandbox.", "Most plugins run in a sandbox."),
+        ("Admins can delete projects.", "Admins must delete projects."),
+        ("Tokens are stored on disk in development builds.", "Tokens are stored on disk."),
+        ("In development builds, tokens are stored on disk.", "Tokens are stored on disk."),
+        ("Tokens are stored on disk, unless a vault is set.", "Tokens are stored on disk."),
+    ],
+)
+def test_a_quotation_keeps_every_word_that_qualifies_it(workspace, written, claim):
+    claims = workspace({"notes.md": written}).engine.check(f"{written} {claim}").claims
+    assert [one.verdict for one in claims] == ["supported", "unverified"]

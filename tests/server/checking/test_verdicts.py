@@ -87,9 +87,9 @@ def test_what_the_lines_say_is_supported(shop):
     ("text", "reason"),
     [
         ("`send_receipt` returns the order's total.", '"returns"'),
-        ("`send_receipt` calls `refund`.", "does not say this of `send_receipt`"),
+        ("`send_receipt` calls `refund`.", "comes closest"),
         ("If the order is paid, `refund` raises `UnpaidError`.", "the opposite of"),
-        ("`refund` returns `UnpaidError`.", "returns"),
+        ("`refund` returns `UnpaidError`.", "raises an error there"),
         ("`refund` does not give the order's total back.", "does not say the same"),
         ("Vouchers are refunded.", "does not say the same"),
         ("`check_stock` counts the teapots after the shop opens.", "does not say the same"),
