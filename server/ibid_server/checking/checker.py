@@ -138,8 +138,9 @@ class Checker:
         if found and found[0][1].verdict == "supported":
             return found[0][1]
         for premise in premises_for(self._finder, sentence, places)[:PREMISES_TRIED]:
-            against_code = reading is not None and reading.disputes(premise.share)
-            finding = by_prose(self._finder.corpus, sentence, premise, self._entailment, against_code)
+            # Where the code is about the same thing and does not show it, a comment's gist is not enough.
+            judge = None if reading and reading.disputes(premise.share) else self._entailment
+            finding = by_prose(self._finder.corpus, sentence, premise, judge)
             if finding.verdict == "supported":
                 return finding
             found.append((premise.share, finding))

@@ -120,7 +120,9 @@ def clauses_of(sentence: Sentence, topic: Token | None = None) -> list[Clause]:
             *(t for t in (*clause.tokens, *behind) if t.is_exact and t.kind is not Kind.CONSTANT),
         ][-1]
     return [
-        clause for clause in clauses if not all(english.is_grammar(token.word) for token in clause.tokens)
+        clause
+        for clause in clauses
+        if not all(english.is_grammar(token.word) and token.word != "even" for token in clause.tokens)
     ]
 
 

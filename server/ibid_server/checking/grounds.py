@@ -17,8 +17,6 @@ MOST_CITED, BEARING_LINES, LINES_CONSIDERED = 6, 3, 60
 # The thresholds are set by benchmarks/claims.py. By code, the judge only weighs what the program leaves over.
 MOST_WORDS_JUDGED, LEAST_ENTAILMENT_BY_CODE = 3, 0.4
 LEAST_SHARE_JUDGED, LEAST_ENTAILMENT_BY_PROSE = 0.5, 0.5
-LEAST_ENTAILMENT_AGAINST_CODE = 0.96
-"""Where the code is about the same thing, and does not show it."""
 _OPENING = re.compile(
     r"(?:(?:according to|based on|as (?:stated|shown|noted) in) [^,]{1,60}"
     r"|for (?:example|instance)|\w+ly|yes|no|however), ",
@@ -45,9 +43,7 @@ def by_code(sentence: Sentence, reading: Reading, judge: Judge) -> Finding:
     return _unverified(lines[0], _lack(unexplained), sentence, lines)
 
 
-def by_prose(
-    corpus: Corpus, sentence: Sentence, premise: Premise, judge: Judge, against_code: bool = False
-) -> Finding:
+def by_prose(corpus: Corpus, sentence: Sentence, premise: Premise, judge: Judge | None) -> Finding:
     lines = tuple(dict.fromkeys(piece.lines for piece in premise.pieces))
     retired = retirement(corpus, premise.file.file)
     place = lines[0].label + f", which is {retired}" * bool(retired)
@@ -55,8 +51,11 @@ def by_prose(
         return _unverified(lines[0], f"does not have {code_span(token.text)}", sentence, lines)
     if is_quotation(sentence, premise.pieces[0]):
         return Finding("supported", f"This is said in {place}.", lines[:1], "quotation")
-    least = LEAST_ENTAILMENT_AGAINST_CODE if against_code else LEAST_ENTAILMENT_BY_PROSE
-    if premise.share >= LEAST_SHARE_JUDGED and judge(premise.text, _bare(sentence)) >= least:
+    if (
+        judge
+        and premise.share >= LEAST_SHARE_JUDGED
+        and judge(premise.text, _bare(sentence)) >= LEAST_ENTAILMENT_BY_PROSE
+    ):
         return Finding("supported", f"A judge finds this in {place}.", lines, "judge")
     return _unverified(lines[0], _lack(premise.missing), sentence, lines)
 

@@ -38,7 +38,7 @@ HEDGES = _words(
     added had old earlier until removed renamed deprecated planned will try"""
 )
 """A sentence with one of these may be about something other than the code as it is."""
-UNIVERSALS = _words("always whatever regardless even whichever whether every")
+UNIVERSALS = _words("always whatever regardless even whichever every")
 TURNING = _words(
     """first second third last reverse reversed either again twice only two three four five six seven eight
     nine ten except exactly superclass prefers precedence overrides wins win replace replaces alone unchanged left right"""
