@@ -10,6 +10,7 @@ SearchMode = Literal["fast", "thorough"]
 IndexState = Literal["indexing", "embedding", "ready", "error"]
 AskMode = Literal["quick", "deep"]
 Grounds = Literal["program", "quotation", "judge"]
+GuideKind = Literal["overview", "tour"]
 Verdict = Literal["supported", "unverified", "contradicted", "none"]
 ReferenceRole = Literal["definition", "call", "write", "use", "test", "template", "config", "doc"]
 SHORT_HASH = 7
@@ -154,7 +155,7 @@ class DiagramNode(Span):
 class DiagramEdge:
     source: int
     target: int
-    kind: Literal["call", "base", "mention"]
+    kind: Literal["call", "base", "mention", "use"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -163,6 +164,14 @@ class Diagram:
 
     nodes: list[DiagramNode]
     edges: list[DiagramEdge]
+
+    @property
+    def uses(self) -> dict[str, list[str]]:
+        """For each part of an overview, the names of those that it uses."""
+        names, uses = {node.id: node.name for node in self.nodes}, dict[str, list[str]]()
+        for edge in (edge for edge in self.edges if edge.kind == "use"):
+            uses.setdefault(names[edge.source], []).append(names[edge.target])
+        return uses
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -179,6 +188,8 @@ class Answer(Checked):
     leading_claims: int = 0
     """0 in a new answer. In one that was kept, the quoted passages that stand before the model's claims."""
     diagram: Diagram | None = None
+    guide: GuideKind | None = None
+    """In a tour, each claim is a stop, and its first citation has the lines to show."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,6 +22,7 @@ export function registerCommands(parts: Parts, log: LogOutputChannel): Disposabl
     curable("ibid.ask", () => chat.compose()),
     curable("ibid.askAboutSelection", () => chat.compose(activeSelection())),
     curable("ibid.explain", (target: Lines & { symbol: string }) => explain(chat, target)),
+    curable("ibid.showOverview", () => chat.ask({ text: "Give me an overview of this project." })),
     curable("ibid.newChat", () => chat.clear()),
     curable("ibid.showConversations", () => chat.showConversations()),
     curable("ibid.exportConversation", () => chat.exportConversation()),

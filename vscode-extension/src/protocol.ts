@@ -106,6 +106,8 @@ export interface Answer extends Checked {
   traceId: string;
   cached?: boolean;
   diagram?: Diagram;
+  /** In a tour, each claim is a stop, and its first citation has the lines to show. */
+  guide?: "overview" | "tour";
 }
 
 export interface DiagramNode extends Span {
@@ -118,7 +120,7 @@ export interface DiagramNode extends Span {
 export interface Edge {
   source: number;
   target: number;
-  kind: "call" | "base" | "mention";
+  kind: "call" | "base" | "mention" | "use";
 }
 
 export interface Diagram {

@@ -6,11 +6,12 @@ from typing import Literal
 
 from ibid_server.anchors.citations import Citations
 from ibid_server.answering.generation import Draft
+from ibid_server.answering.guiding import guided
 from ibid_server.answering.quoting import quoted, remark, stated
 from ibid_server.errors import Notice
 from ibid_server.evidence.gathering import Evidence
 from ibid_server.navigation.diagrams import flow_diagram
-from ibid_server.types import Answer, Citation, Claim
+from ibid_server.types import Answer, Citation, Claim, Diagram
 
 
 def compose(
@@ -33,7 +34,6 @@ def compose(
         for one in dropped
     ]
     notices += found.view.unattached() if found.abstention else []
-    is_drawn = not (found.abstention or found.reasons)
     return Answer(
         kind=kind,
         text="".join(claim.text for claim in claims),
@@ -44,8 +44,17 @@ def compose(
         problems=[notice for notice in notices if notice.code],
         trace_id=trace_id,
         cached=draft.cached,
-        diagram=flow_diagram(found.view.corpus, found.query, evidence.rows) if is_drawn else None,
+        diagram=_diagram(evidence),
+        guide=found.guide.kind if found.guide else None,
     )
+
+
+def _diagram(evidence: Evidence) -> Diagram | None:
+    found = evidence.found
+    if found.guide:
+        return found.guide.diagram
+    is_drawn = not (found.abstention or found.reasons)
+    return flow_diagram(found.view.corpus, found.query, evidence.rows) if is_drawn else None
 
 
 def _false_start(written: Sequence[Claim]) -> list[Claim]:
@@ -57,6 +66,8 @@ def _own_claims(evidence: Evidence, citations: Citations) -> list[Claim]:
     found = evidence.found
     if found.abstention:
         return [remark(found.abstention)]
+    if found.guide:
+        return list(guided(found.guide, citations))
     return stated(found.facts, citations) if found.facts else quoted(evidence, citations)
 
 

@@ -13,7 +13,7 @@ import click
 from ibid_server.cli.claim_lines import claim_lines
 from ibid_server.cli.passages import excerpt, heading, one_line, place
 from ibid_server.cli.terminal import complain, plain, print_json
-from ibid_server.markdown import code_span, counted
+from ibid_server.markdown import code_span, counted, joined
 from ibid_server.types import Answer, AnswerProgress, Citation, Claim, Diagram, Question
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ MOST_ROWS_A_SENTENCE = 3
 # Most true sentences are unverified, so that is no warning.
 _COLOURS = {"supported": "green", "contradicted": "red"}
 _FENCE = re.compile(r"^\s*(```|~~~).*", re.MULTILINE)
+_STRONG = re.compile(r"^## (.+)|\*\*(.+?)\*\*")
 _EDGES = {"call": "calls", "base": "extends", "mention": "mentions"}
 
 
@@ -64,12 +65,15 @@ class _Display:
         if answer.kind == "generated":
             click.echo("\n" if self.mid_line else "")
             blocks = ["\n".join(_verdicts(answer))]
+        elif answer.guide:
+            blocks = ["".join(_guided(claim, answer) for claim in answer.claims).rstrip()]
         elif answer.kind == "quoted":
             blocks = ["".join(_quoted(claim, answer) for claim in answer.claims).rstrip()]
         else:
             nearest = [f"  {heading(source, source.symbol)}" for source in answer.sources]
             blocks = [plain(answer.text.rstrip()), *_section("Nearest passages", nearest)]
-        click.echo("\n\n".join([*blocks, *_section("Connections", _edges(answer.diagram))]))
+        edges = _uses(answer.diagram) if answer.guide else _edges(answer.diagram)
+        click.echo("\n\n".join([*blocks, *_section("Connections", edges)]))
 
     def _aside(self, text: str) -> None:
         click.secho(("\n" if self.mid_line else "") + one_line(text), dim=True, err=True)
@@ -128,6 +132,17 @@ def _quoted(claim: Claim, answer: Answer) -> str:
     return text.replace(plain(code_span(cited[0].label)), _marked(cited[0]), 1) if cited else text
 
 
+def _guided(claim: Claim, answer: Answer) -> str:
+    """A line of an overview with its place, or a tour's stop with its lines."""
+    first, _, rest = claim.text.partition("\n")
+    words = _STRONG.sub(lambda found: click.style(found[1] or found[2], bold=True), plain(first), 1)
+    cited = next((one for one in answer.citations if [one.id] == claim.citations[:1]), None)
+    if cited and answer.guide == "tour":
+        return f"{words}\n{excerpt([cited])}\n\n"
+    doubt = f" ({claim.verdict}: {claim.reason})" * (claim.verdict == "unverified")
+    return f"{words}{doubt}{f'  {_marked(cited)}' if cited else ''}\n{rest}"
+
+
 def _files(sources: list[Citation]) -> Iterator[str]:
     """Each file once, with its lines."""
     for uri in dict.fromkeys(source.text_uri or source.uri for source in sources):
@@ -148,6 +163,15 @@ def _edges(diagram: Diagram | None) -> list[str]:
         + click.style(place(nodes[edge.target]), fg="magenta")
         for edge in (diagram.edges if diagram else ())
     ]
+
+
+def _uses(diagram: Diagram | None) -> list[str]:
+    """Those of an overview's parts. A tour's stops show their calls already."""
+    return (
+        [f"  {one_line(user)} uses {one_line(joined(used))}" for user, used in diagram.uses.items()]
+        if diagram
+        else []
+    )
 
 
 def _section(title: str, lines: list[str]) -> list[str]:

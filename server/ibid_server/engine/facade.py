@@ -25,7 +25,7 @@ from ibid_server.engine.navigator import Navigator
 from ibid_server.engine.note_check import CheckedNote, check_note, notes_in
 from ibid_server.engine.purging import prune
 from ibid_server.engine.sharing import Sharing
-from ibid_server.engine.targets import selection_of
+from ibid_server.engine.targets import indexed_folder, selection_of
 from ibid_server.engine.texts import text_of
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError, UsageError
@@ -202,6 +202,11 @@ class Engine:
     def changes_question(self, since: str = "") -> Question:
         """What to `ask` for a review of a range, or else of what is not committed."""
         return Question("What do the changes affect?", changes=since)
+
+    def overview_question(self, path: str = "", folder: Path | None = None) -> Question:
+        """What to `ask` for an overview of the workspace, or of a folder. A path may count from `folder`."""
+        inside = indexed_folder(self.workspace, path, folder)
+        return Question(f"Give me an overview of {f'`{inside}`' if inside else 'this project'}.")
 
     def check(self, text: str, question: str = "") -> Checked:
         if len(text) > MOST_CHECKED_CHARS:

@@ -15,7 +15,8 @@ from ibid_server.cross_encoders.judge import judge_of
 from ibid_server.engine.context import context_of, query_of
 from ibid_server.engine.workspace import Workspace
 from ibid_server.evidence.context import Context
-from ibid_server.evidence.gathering import Evidence, Shortlist, reworded, shortlist
+from ibid_server.evidence.gathering import Evidence, Shortlist, reworded
+from ibid_server.evidence.guides import guided_shortlist
 from ibid_server.types import Answer, Question
 
 
@@ -32,7 +33,7 @@ async def ask(workspace: Workspace, question: Question, on_progress: OnProgress)
 async def _answer(workspace: Workspace, question: Question, recorder: Recorder) -> Answer:
     query = await to_thread(query_of, workspace, question)
     view, context = await to_thread(context_of, workspace, question, query)
-    found = await to_thread(shortlist, view, query, context)
+    found = await to_thread(guided_shortlist, view, query, context)
     recorder.searched(found, context)
     with await to_thread(_writer, workspace, question, context, found, recorder) as writer:
         if words := await writer.search_words(found):
@@ -58,9 +59,10 @@ async def _answer(workspace: Workspace, question: Question, recorder: Recorder) 
 def _writer(
     workspace: Workspace, question: Question, context: Context, found: Shortlist, recorder: Recorder
 ) -> Writer:
-    """An abstention and an exact answer need no model."""
+    """An abstention, an exact answer, an overview and a tour need no model."""
     settings = workspace.settings_with(question.model)
-    question = replace(question, generate=question.generate and not (found.abstention or found.facts))
+    is_answered = found.abstention or found.facts or found.guide
+    question = replace(question, generate=question.generate and not is_answered)
     caching = settings.answer_cache and question.generate
     cache = CachedAnswer(workspace.index_folder(), question, context, found) if caching else None
     return Writer(settings, question, context, cache, recorder)

@@ -1,4 +1,4 @@
-"""Reads what `why` is asked about: some lines, a file, a symbol or a commit."""
+"""Reads what `why` is asked about: some lines, a file, a symbol or a commit. Also `map`'s folder."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from ibid_indexer.history import LANGUAGE, commit_id
 from ibid_indexer.history.log import open_log
 from ibid_indexer.types import File
 from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.mentions import FOLDERS
 from ibid_server.corpus.spans import address_of, text_uri
 from ibid_server.engine.texts import read
 from ibid_server.engine.workspace import Workspace
@@ -37,6 +38,20 @@ def selection_of(workspace: Workspace, target: str, folder: Path | None = None) 
         f"There is no file, symbol or commit {target[:200]}. "
         "Write it as in pay.py:12-20, pay.py, Cart.total or 9ba124e."
     )
+
+
+def indexed_folder(workspace: Workspace, target: str, folder: Path | None = None) -> str:
+    """Its path in the workspace, with a closing slash. The workspace's own is empty."""
+    snapshot = workspace.view().corpus.snapshot
+    if not snapshot.live_files.any():
+        raise UsageError("No file is indexed here. `ibid status` says what was skipped.")
+    places = (workspace.locate(Path(os.path.normpath(one))) for one in _on_disk(workspace, target, folder))
+    for path in (
+        (path for root, path in filter(None, places) if not workspace.source_name(root)) if target else ["."]
+    ):
+        if path == "." or FOLDERS.numbers(snapshot, f"{path}/"):
+            return "" if path == "." else f"{path}/"
+    raise UsageError(f"{target[:200]} is no folder with indexed files. Name one, or none for the workspace.")
 
 
 def _readings(

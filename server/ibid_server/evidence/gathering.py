@@ -27,6 +27,7 @@ from ibid_server.evidence.weighing import (
     with_values,
 )
 from ibid_server.markdown import escaped
+from ibid_server.navigation.guides.guide import Guide
 from ibid_server.query.followup import joined
 from ibid_server.query.intent import Intent
 from ibid_server.query.parsing import Query, parse_query
@@ -57,6 +58,8 @@ class Shortlist:
     """How likely each statement is to decide the question."""
     facts: Sequence[Fact] = ()
     """The whole answer, if the index can give it."""
+    guide: Guide | None = None
+    """The whole answer, if an overview or a tour was asked for."""
     selection: Passage | None = None
     named: Sequence[Passage] = ()
     """The lines that the question points at, each with a few around it."""
@@ -140,6 +143,8 @@ def reworded(found: Shortlist, words: str, context: Context) -> Shortlist:
 
 def gather(found: Shortlist, budget: int) -> Evidence:
     """The selection, which is what the user asks about, comes first and is cut only when it is huge."""
+    if found.guide:
+        return Evidence(found=found, passages=found.guide.passages, budget=budget)
     corpus, query = found.view.corpus, found.query
     given = [*filter(None, [found.selection]), *found.named] or _overlong(found)
     if found.reasons and not found.selection:

@@ -28,7 +28,7 @@ class Page:
     _copies: dict[str, str] = field(default_factory=dict)
 
     def of_answer(self, question: str, answer: Answer) -> tuple[Path, str]:
-        if answer.kind == "generated":
+        if answer.kind == "generated" or answer.guide:
             cited = {number for claim in answer.claims[answer.leading_claims :] for number in claim.citations}
             body, heading = self._claims(answer), "## Sources"
             shown = [one for one in answer.citations if one.id in cited] or answer.citations or answer.sources

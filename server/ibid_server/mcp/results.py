@@ -7,7 +7,7 @@ from typing import Literal, NotRequired, TypeVar, cast
 from typing_extensions import TypedDict
 
 from ibid_server.errors import UsageError
-from ibid_server.markdown import counted
+from ibid_server.markdown import counted, joined
 from ibid_server.types import (
     FROM_THE_INDEX,
     Answer,
@@ -119,6 +119,23 @@ def excerpt(text: str, start: int, end: int) -> Excerpt:
     return Excerpt(
         text="\n".join(kept), startLine=start, endLine=start + len(kept) - 1, totalLines=len(whole)
     )
+
+
+def overview(answer: Answer) -> Report:
+    """Each line with its place, and the diagram in words."""
+    places, diagram = {one.id: f" ({one.label})" for one in answer.citations}, answer.diagram
+    lines = []
+    for claim in answer.claims:
+        place = "".join(places[cited] for cited in claim.citations[:1])
+        lines.append(
+            claim.text.replace("\n", f"{place}{' (unverified)' * (claim.verdict == 'unverified')}\n", 1)
+        )
+    if diagram:
+        lines += [
+            "## Connections\n\n",
+            *(f"- {user} uses {joined(used)}\n" for user, used in diagram.uses.items()),
+        ]
+    return report(replace(answer, text="".join(lines)))
 
 
 def verdicts(checked: Checked) -> Verdicts:

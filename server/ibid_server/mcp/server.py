@@ -68,6 +68,7 @@ def create_server(tools: Tools) -> MCPServer:
         tools.changes,
         tools.check,
         tools.related,
+        tools.map,
         tools.read,
     ):
         description = " ".join((inspect.getdoc(tool) or "").split())

@@ -166,6 +166,14 @@ class Tools:
                 f"{path} has no indexed text in lines {start}-{end}. Give a file and lines as `search` does."
             ) from error
 
+    async def map(
+        self, path: Annotated[str, Field(description="A folder. Default: the whole workspace.")] = ""
+    ) -> results.Report:
+        """Get an overview of this workspace or of a folder, at once: what it is for, its entry points, its
+        main parts and which uses which, its main types, and how to build and test it. Use it first."""
+        engine = await self._engine()
+        return results.overview(await engine.ask(await asyncio.to_thread(engine.overview_question, path)))
+
     async def read(
         self,
         textUri: Annotated[str, Field(description="A passage's `textUri`.")],

@@ -21,7 +21,7 @@ Use = Literal["call", "base"]
 MOST_CALLERS, MOST_CALLEES, MOST_KIN, MOST_NOTES = 4, 5, 3, 2
 
 
-class _Sketch:
+class Sketch:
     def __init__(self, corpus: Corpus) -> None:
         self.snapshot = corpus.snapshot
         self.nodes: dict[tuple[str, str], DiagramNode] = {}
@@ -40,7 +40,7 @@ class _Sketch:
     def symbol(self, symbol: Symbol) -> int:
         return self.node(symbol.qualified_name, symbol.row, symbol.span)
 
-    def join(self, source: int, target: int, kind: Use | Literal["mention"] = "call") -> None:
+    def join(self, source: int, target: int, kind: Use | Literal["mention", "use"] = "call") -> None:
         if source != target:
             self.edges[DiagramEdge(source=source, target=target, kind=kind)] = None
 
@@ -53,7 +53,7 @@ class _Sketch:
 
 def neighbourhood(corpus: Corpus, symbol: Symbol) -> Diagram:
     """The symbol, which is the first node, among its callers, callees, bases, heirs and notes."""
-    sketch = _Sketch(corpus)
+    sketch = Sketch(corpus)
     centre = sketch.symbol(symbol)
     _add_users(sketch, corpus, symbol, "call", MOST_CALLERS)
     _add_users(sketch, corpus, symbol, "base", MOST_KIN)
@@ -71,23 +71,23 @@ def flow_diagram(corpus: Corpus, query: Query, rows: Sequence[int]) -> Diagram |
     """For a question about a flow, the calls behind it. `rows` is the evidence, best first."""
     if not query.intent & (Intent.FLOW | Intent.USERS):
         return None
-    sketch, named = _Sketch(corpus), named_symbols(corpus, query)
+    sketch, named = Sketch(corpus), named_symbols(corpus, query)
     if Intent.FLOW in query.intent:
-        for caller, callee in _calls(corpus, query, named, rows)[:MOST_CALLS]:
+        for caller, callee in flow_calls(corpus, query, named, rows)[:MOST_CALLS]:
             sketch.call(caller, callee)
     elif named:
         _add_users(sketch, corpus, named[0], "call", MOST_CALLS)
     return sketch.diagram() if len(sketch.edges) > 1 else None
 
 
-def _calls(corpus: Corpus, query: Query, named: list[Symbol], rows: Sequence[int]) -> list[Call]:
+def flow_calls(corpus: Corpus, query: Query, named: list[Symbol], rows: Sequence[int]) -> list[Call]:
     if len(named) > 1 and len(calls := _between(corpus, named[0], named[1])) > 1:
         return calls
     trees, functions = CallTrees(corpus, query, rows), list(filter(graph.is_function, named))
     return trees.grown_from(functions[0]) if functions else trees.best()
 
 
-def _add_users(sketch: _Sketch, corpus: Corpus, symbol: Symbol, kind: Use, most: int) -> None:
+def _add_users(sketch: Sketch, corpus: Corpus, symbol: Symbol, kind: Use, most: int) -> None:
     """Tests use everything, so they are drawn only where the main code has nothing."""
     uses = islice(graph.edges_in(corpus, symbol, [kind]), 2 * most)
     users = {graph.holder(corpus, edge.row, edge.line) or edge.row: edge for edge in uses}

@@ -34,7 +34,7 @@ def starters(corpus: Corpus) -> list[str]:
 
 
 def _about_code(corpus: Corpus) -> Iterator[str]:
-    symbols = sorted(_candidates(corpus), key=lambda symbol: -_renown(corpus, symbol))
+    symbols = sorted(_candidates(corpus), key=lambda symbol: -renown(corpus, symbol))
     classes = [symbol for symbol in symbols if graph.is_container(symbol)]
     functions = list(filter(graph.is_function, symbols))
     if classes:
@@ -53,25 +53,32 @@ def _candidates(corpus: Corpus) -> Iterator[Symbol]:
     snapshot = corpus.snapshot
     code = np.flatnonzero(snapshot.live_files & (file_roles(snapshot) == Role.CODE)).tolist()
     own = [number for number in code if not snapshot.files[number].source] or code
-
-    def standing(number: int) -> tuple[float, str]:
-        path = snapshot.files[number].path
-        importers = snapshot.rows_with(Field.IMPORT, path.rpartition("/")[2].partition(".")[0])
-        return -math.log(2 + len(importers)) * math.log(1 + snapshot.file_sizes[number]), path
-
-    for number in sorted(own, key=standing)[:FILES_READ]:
-        for row in snapshot.rows_of_file(number)[:ROWS_READ]:
-            for definition in snapshot.definitions(row):
-                names = [*definition.scope, definition.name]
-                if len(names) < 3 and all(name.isidentifier() and name[0] != "_" for name in names):
-                    yield Symbol(row, snapshot.files[number], definition)
+    for number in sorted(own, key=lambda number: standing(corpus, number))[:FILES_READ]:
+        yield from public_symbols(corpus, number)
 
 
-def _renown(corpus: Corpus, symbol: Symbol) -> float:
+def standing(corpus: Corpus, number: int) -> tuple[float, str]:
+    """Sorts the files that are large and often imported first."""
+    snapshot, path = corpus.snapshot, corpus.snapshot.files[number].path
+    importers = snapshot.rows_with(Field.IMPORT, path.rpartition("/")[2].partition(".")[0])
+    return -math.log(2 + len(importers)) * math.log(1 + snapshot.file_sizes[number]), path
+
+
+def public_symbols(corpus: Corpus, number: int) -> Iterator[Symbol]:
+    snapshot = corpus.snapshot
+    for row in snapshot.rows_of_file(number)[:ROWS_READ]:
+        for definition in snapshot.definitions(row):
+            names = [*definition.scope, definition.name]
+            if len(names) < 3 and all(name.isidentifier() and name[0] != "_" for name in names):
+                yield Symbol(row, snapshot.files[number], definition)
+
+
+def renown(corpus: Corpus, symbol: Symbol) -> float:
     """Used in many files, under a name of its own, and with something to it."""
     snapshot, definition = corpus.snapshot, symbol.definition
     rows = np.concatenate([snapshot.rows_with(use, definition.name) for use in USES])
-    namesakes = max(len(snapshot.rows_with(Field.DEFINES, definition.name)), 1)
+    defining = corpus.roles[snapshot.rows_with(Field.DEFINES, definition.name)]
+    namesakes = max(int(np.count_nonzero(defining == Role.CODE)), 1)
     is_plain_method = bool(definition.scope) and definition.name.islower() and "_" not in definition.name
     files = len(np.union1d(snapshot.file_numbers[rows], snapshot.file_numbers[symbol.row]))
     users = files / namesakes**0.5 / (10 if is_plain_method else 1)
@@ -80,7 +87,7 @@ def _renown(corpus: Corpus, symbol: Symbol) -> float:
 
 def _reach(corpus: Corpus, symbol: Symbol) -> float:
     callees = {edge.target for edge in graph.edges_out(corpus, symbol, ["call"])}
-    return len(callees) ** 0.5 * (1 + _renown(corpus, symbol)) if callees else 0
+    return len(callees) ** 0.5 * (1 + renown(corpus, symbol)) if callees else 0
 
 
 def _short(symbol: Symbol) -> str:

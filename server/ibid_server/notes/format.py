@@ -44,7 +44,8 @@ def note_text(question: str, answer: Answer, note_file: Path, stale: Mapping[int
 
     body = ""
     # Only a model's words are kept where they claim nothing: ibid's own would be checked with the note.
-    for claim in (claim for claim in answer.claims if answer.kind == "generated" or claim.verdict != "none"):
+    keeps_all = answer.kind == "generated" or answer.guide
+    for claim in (claim for claim in answer.claims if keeps_all or claim.verdict != "none"):
         cited = [citation for citation in answer.citations if citation.id in claim.citations]
         body = _with_claim(body, claim, cited, [*map(marked_link, cited), *_verdict(claim)])
     parts = [f"{NOTE_MARK} {VERSION} -->", f"# {inert.inline(question)}", body.strip()]

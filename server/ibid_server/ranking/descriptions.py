@@ -15,10 +15,12 @@ FileKey = tuple[Path, str]
 class Descriptions:
     def __init__(self, sentences: Mapping[FileKey, str] | None = None) -> None:
         self._files: dict[str, list[FileKey]] = defaultdict(list)
+        self.sentences: dict[FileKey, str] = {}
         for file, sentence in (sentences or {}).items():
             self.add(file, sentence)
 
     def add(self, file: FileKey, sentence: str) -> None:
+        self.sentences[file] = sentence
         for term in set(terms(sentence)):
             self._files[term].append(file)
 

@@ -35,6 +35,7 @@ def test_an_agent_searches_asks_checks_and_sees_its_own_edits(tmp_path, scripted
         [hit] = (await call("search", query="refund", filters=["-kind:test"], limit=1))["hits"]
         assert hit["text"] == "\n".join(FILES[hit["path"]].split("\n")[hit["startLine"] - 1 : hit["endLine"]])
         assert hit["path"] == "pay.py"
+        assert "`pay.py`" in (await call("map"))["text"]
         assert (await call("related", path="pay.py"))["hits"][0]["path"] == "tests/test_pay.py"
 
         scripted_ollama.reply("`refund` returns `order.total`.")

@@ -92,7 +92,7 @@ export type ToPage =
 export type FromPage =
   | { type: "ready" | "stop" | "pickModel" }
   | { type: "ask"; question: Question }
-  | { type: "retry" | "saveNote" | "copyAnswer"; id: number }
+  | { type: "retry" | "saveNote" | "startTour" | "copyAnswer"; id: number }
   | { type: "copy"; text: string }
   | { type: "open"; span: Openable; beside: boolean }
   | { type: "cure"; code?: Code; title: string }

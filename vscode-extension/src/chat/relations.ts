@@ -5,4 +5,5 @@ export const RELATIONS: Record<Edge["kind"], string> = {
   call: "calls",
   base: "extends",
   mention: "mentions",
+  use: "uses",
 };

@@ -16,11 +16,13 @@ import { exportTurns } from "./saved/export";
 import { Conversations } from "./saved/conversations";
 import { pickConversation } from "./saved/list";
 import { Surroundings } from "./surroundings";
+import { Tour } from "./tour";
 
 export class ChatView {
   static readonly id = "ibid.chat";
   private readonly models: ModelChoice;
   private readonly conversations: Conversations;
+  private readonly tour: Tour;
   private readonly registrations: Disposable;
   /** Set once the page listens. */
   private view?: WebviewView;
@@ -36,7 +38,9 @@ export class ChatView {
     this.conversations = new Conversations(context, server, answerer(server, this.models), (change) =>
       this.post(change),
     );
+    this.tour = new Tour(server);
     this.registrations = Disposable.from(
+      this.tour,
       registerQuotes(),
       this.models.yieldToSettings(),
       window.registerWebviewViewProvider(
@@ -129,6 +133,8 @@ export class ChatView {
         return openSpan(this.server, message.span, { beside: message.beside });
       case "saveNote":
         return saveNote(this.server, turn);
+      case "startTour":
+        return turn?.answer && this.tour.start(turn.answer);
       case "copyAnswer":
         return turn && env.clipboard.writeText((await import("./markdown")).answerMarkdown(turn));
       case "copy":

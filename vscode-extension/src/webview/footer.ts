@@ -16,7 +16,13 @@ export function footer(turn: Turn, traceButton: () => HTMLElement, recall: () =>
   const actions = [...tools(turn), ...(turn.answer?.traceId ? [traceButton()] : [])];
   const closing = element("div", { class: "closing" }, element("span", { class: "actions" }, ...actions));
   closing.append(...cachedMark(turn), element("span", { class: "tally" }, tally(turn.checked.claims)));
-  return [...remarks(turn), closing];
+  return [...remarks(turn), ...tourButton(turn), closing];
+}
+
+function tourButton({ id, answer }: Turn): HTMLElement[] {
+  if (answer?.guide !== "tour") return [];
+  const start = button({ class: "cure" }, () => post({ type: "startTour", id }), "Start Tour");
+  return [element("div", { class: "cures" }, start)];
 }
 
 function waiting(turn: Turn): HTMLElement[] {
