@@ -23,6 +23,9 @@ def condition_doubts(match: Match) -> Iterator[Doubt]:
         guards = [one for one in site.guards if one.is_met is not None or condition.is_met]
         if doubt := _doubt(condition, guards, site):
             yield doubt
+    together = [_guard_meant(one, site.guards, site) for one in fact.conditions if one.joint == "and"]
+    if any(one and not one.joint and together.count(one) > 1 for one in together):
+        yield Doubt("condition", "does not need all of them")
     needed = [one for one in site.own_guards if one.joint == "and" and site.text.startswith("return")]
     if 0 < len(fact.conditions) < len(needed):
         yield Doubt("condition", "needs more than that")

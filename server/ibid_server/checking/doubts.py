@@ -10,6 +10,7 @@ from ibid_server.checking.sentence import Kind, Token
 from ibid_server.checking.sites import Site
 from ibid_server.checking.values import value_doubts
 from ibid_server.checking.verbs import verb_doubts
+from ibid_server.corpus.roles import Role, role_of_file
 from ibid_server.markdown import code_span
 from ibid_server.query import english
 
@@ -30,6 +31,11 @@ def role_doubts(match: Match) -> Iterator[Doubt]:
     if fact.subject and site.finder.is_actor(fact.subject, fact) and not fact.subject.is_in(site.title):
         yield Doubt("role", f"does not say this of {code_span(fact.subject.text)}")
     head = site.statement
+    is_meant = any(
+        t.is_in(site.title) for t in fact.said if t.kind is Kind.NAME or t.stem in ("test", "exampl")
+    )
+    if role_of_file(head.file.file) in (Role.TEST, Role.EXAMPLE) and not is_meant:
+        yield Doubt("role", "is only a test or an example")
     is_a_declaration = head.is_function or (head.definition is not None and not head.assignment)
     told = [
         t
@@ -64,7 +70,8 @@ def word_doubts(match: Match) -> Iterator[Doubt]:
 
 def _is_spelled(token: Token, site: Site) -> bool:
     """Terms leave out the punctuation of a string or an expression, and an option's case."""
-    is_an_expression = token.kind is Kind.NAME and not token.symbol
+    is_elsewhere = token.kind is Kind.PATH and token.text not in site.statement.file.file.path
+    is_an_expression = is_elsewhere or (token.kind is Kind.NAME and not token.symbol)
     if not is_an_expression and (token.kind is not Kind.LITERAL or re.fullmatch(r"\w[\w -]+", token.text)):
         return True
     behind = (one.text for head in site.origins for one in head.block)

@@ -15,8 +15,8 @@ from ibid_server.markdown import code_span
 
 MOST_CITED, BEARING_LINES, LINES_CONSIDERED = 6, 3, 60
 # The thresholds are set by benchmarks/claims.py. By code, the judge only weighs what the program leaves over.
-MOST_WORDS_JUDGED, LEAST_ENTAILMENT_BY_CODE = 3, 0.4
-LEAST_SHARE_JUDGED, LEAST_ENTAILMENT_BY_PROSE = 0.5, 0.5
+MOST_WORDS_JUDGED, LEAST_SHARE_JUDGED = 3, 0.5
+LEAST_ENTAILMENT, LEAST_ENTAILMENT_WITHOUT_NAMES = 0.8, 0.6
 _OPENING = re.compile(
     r"(?:(?:according to|based on|as (?:stated|shown|noted) in) [^,]{1,60}"
     r"|for (?:example|instance)|\w+ly|yes|no|however), ",
@@ -35,10 +35,7 @@ def by_code(sentence: Sentence, reading: Reading, judge: Judge) -> Finding:
         return Finding(
             "supported", f"The code at {lines[0].label} shows this.", lines[:MOST_CITED], "program"
         )
-    if (
-        len(unexplained) <= MOST_WORDS_JUDGED
-        and judge(reading.text, _bare(sentence)) >= LEAST_ENTAILMENT_BY_CODE
-    ):
+    if len(unexplained) <= MOST_WORDS_JUDGED and judge(reading.text, _bare(sentence)) >= LEAST_ENTAILMENT:
         return Finding("supported", f"A judge finds this in {lines[0].label}.", lines[:MOST_CITED], "judge")
     return _unverified(lines[0], _lack(unexplained), sentence, lines)
 
@@ -51,11 +48,8 @@ def by_prose(corpus: Corpus, sentence: Sentence, premise: Premise, judge: Judge 
         return _unverified(lines[0], f"does not have {code_span(token.text)}", sentence, lines)
     if is_quotation(sentence, premise.pieces[0]):
         return Finding("supported", f"This is said in {place}.", lines[:1], "quotation")
-    if (
-        judge
-        and premise.share >= LEAST_SHARE_JUDGED
-        and judge(premise.text, _bare(sentence)) >= LEAST_ENTAILMENT_BY_PROSE
-    ):
+    least = LEAST_ENTAILMENT if sentence.names else LEAST_ENTAILMENT_WITHOUT_NAMES
+    if judge and premise.share >= LEAST_SHARE_JUDGED and judge(premise.text, _bare(sentence)) >= least:
         return Finding("supported", f"A judge finds this in {place}.", lines, "judge")
     return _unverified(lines[0], _lack(premise.missing), sentence, lines)
 

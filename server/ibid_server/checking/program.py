@@ -148,6 +148,17 @@ def _crossings(reading: Reading) -> Iterator[tuple[Doubt, Match]]:
                 yield Doubt("role", f'has "{token.text}" in another place'), match
 
 
+def _afterthoughts(reading: Reading) -> Iterator[tuple[Doubt, Match]]:
+    """A clause without a verb, such as "with `reason` set", adds to what the one before it does."""
+    for before, clause in pairwise(reading.clauses):
+        one, other = (reading.matches[own.facts[0]] for own in (before, clause))
+        is_apart = (
+            one.site.statement.function and one.site.statement.parent is not other.site.statement.parent
+        )
+        if clause.tokens[0].word == "with" and is_apart and other.site.statement not in one.site.origins:
+            yield Doubt("role", f'has "{other.fact.text}" in another branch'), other
+
+
 def _loose_ends(reading: Reading) -> Iterator[tuple[Doubt, Match]]:
     """A clause that names no function of its own has to do with the lines of the others."""
     for clause in reading.clauses if len(reading.clauses) > 1 else ():
@@ -226,4 +237,4 @@ def _home(site: Site) -> object:
     return site.statement.function or site.statement.parent or site.statement.file
 
 
-OF_A_SENTENCE = (_disorder, _strays, _crossings, _loose_ends)
+OF_A_SENTENCE = (_disorder, _strays, _crossings, _afterthoughts, _loose_ends)
