@@ -74,7 +74,7 @@ def test_of_a_note_the_paragraph_that_answers_is_chosen(workspace):
     ("question", "asked", "most_tokens"),
     [
         ("How many parcels are too many?", "exact value", 200),
-        ("Walk me through dispatch", "steps in order", 600),
+        ("Explain dispatch step by step", "steps in order", 600),
         ("How do I dispatch parcels abroad?", "lines of code", 400),
         ("Wann wird der Fehler in dispatch mit den parcels geworfen?", "Write in German.", 320),
     ],
