@@ -28,7 +28,7 @@ from support.llama_server import serving
 from support.ollama import ollama_program
 
 CORPUS = "flask"
-FLAGS = {"answer_cache": False, "embedder": "none", "evidence_chars": 2200, "context_tokens": 2048}
+FLAGS = {"answer_cache": False, "embedder": "none", "evidence_chars": 1200, "context_tokens": 2048}
 
 
 def in_ollama(file: Path, threads: int, stack: ExitStack) -> dict[str, str]:
