@@ -97,8 +97,8 @@ def test_a_site_s_links_are_read_as_its_generator_reads_them(alarms, root):
 
 
 def test_a_claim_about_a_line_that_is_gone_is_not_supported(workspace):
-    ws, claim = workspace(CODE), "Run refreshes each feed (`worker.go:{}`)."
-    notes = (NoteFile.of("-", claim.format(line).encode()) for line in (3, 900))
+    ws, claim = workspace(CODE), "`Run` calls `RefreshFeed` in `worker.go:{}`."
+    notes = (NoteFile.of("-", claim.format(line).encode()) for line in (5, 900))
     verdicts = [ws.engine.check_note(note, None).claims[0].verdict for note in notes]
     assert verdicts[0] == "supported" != verdicts[1]
 
@@ -119,3 +119,11 @@ def test_what_the_code_had_when_the_line_was_written_is_missed_even_in_an_exampl
         (1, "`fetch_all`"),
         (2, "`old.py`"),
     ]
+
+
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8-sig", "\r\n"), ("utf-16", "\n"), ("cp1252", "\r")])
+def test_a_page_raises_the_same_alarm_however_it_is_saved(workspace, encoding, end):
+    text = "---\nby: Zoé\n---\n\n# Jobs\n\n```\n`NoMore()`\n```\n\nThe\xa0`MAX_JOBS`\nvariable limits it.\n"
+    note = NoteFile.of("-", text.replace("\n", end).encode(encoding))
+    [alarm] = workspace(CODE).engine.check_note(note, None).stale
+    assert (alarm.line, "`MAX_JOBS`" in alarm.message) == (11, True)
