@@ -1,7 +1,6 @@
 """Puts the tools on a server, and runs it on standard input and output."""
 
 import asyncio
-import contextlib
 import inspect
 import json
 import os
@@ -83,8 +82,10 @@ def serve(root: Path) -> NoReturn:
         tools.start()
         await server.run_stdio_async()
 
-    with contextlib.suppress(KeyboardInterrupt):
+    try:
         asyncio.new_event_loop().run_until_complete(run())
+    except* (KeyboardInterrupt, BrokenPipeError):
+        pass  # The client has gone. Before Python 3.12, `suppress` does not look into a group.
     # No thread is waited for: the index survives an end at any moment.
     sys.stderr.flush()
     os._exit(0)

@@ -21,7 +21,7 @@ LONGEST_CONSTANT = 6
 _TRANSLATIONS = re.compile(r"(^|/)(locales?|i18n|l10n|langs?|translations?)[/.]", re.IGNORECASE)
 _KEY = re.compile(r"""\s*(?:<\w+ name="([^"]+)"|(?:"([^"]+)"|'([^']+)'|([\w.-]+))\s*(?:=>|[:=]))""")
 # As in `DENIED = _("No entry")`. A list or a table that holds the message is no name for it.
-_ONE_STRING = re.compile(rf'[^"=]*=\s*(?:[\w. !:]*\(\s*)*(?:"{HIDDEN}*"[\s+]*)+[\s);]*')
+_ONE_STRING = re.compile(rf'[^"=]*=\s*+(?:[\w. !:]*+\(\s*+)*+(?:"{HIDDEN}*"[\s+]*+)++[\s);]*')
 _GETTEXT_STRING = re.compile(r'"(.+)"')
 
 

@@ -86,3 +86,12 @@ def test_output_is_protocol_only_and_the_server_ends_with_its_input(tmp_path):
         assert (server.communicate(timeout=120)[0], server.returncode) == ("", 0)
     assert greeting["serverInfo"]["name"] == "ibid"
     assert (failure["isError"], "nowhere" in failure["content"][0]["text"]) == (True, True)
+
+
+def test_a_client_that_dies_leaves_no_traceback(tmp_path):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([IBID, "mcp", "--root", tmp_path], text=True, **pipes) as server:
+        server.stdout.close()
+        server.stdin.write(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}) + "\n")
+        server.stdin.close()
+        assert (server.stderr.read(), server.wait()) == ("", 0)
