@@ -59,6 +59,8 @@ def _divides(text: str, start: int, end: int) -> bool:
     before, breaks = text[max(start - 10, 0) : start], text.count("\n", start, end)
     if breaks > 1 or (breaks and _OPENS_A_BLOCK.match(text, end)):
         return True
+    if re.search(r"\w[?!]\Z", before) and text[end : end + 1].islower():
+        return False  # A name such as Ruby's `empty?`.
     if before.endswith("etc.") and not text[end : end + 1].isupper():
         return False
     return bool(_FULL_STOP.search(before)) and not _ABBREVIATION.search(before)
