@@ -1,6 +1,7 @@
-"""Checks the true and the false sentences of tuning/, on which the verdicts' rules and thresholds are set.
+"""Checks model-written true and false sentences: those of tuning/, on which the verdicts' rules are set.
 
-Usage: claims.py [--ablate] [CORPUS]... With --ablate, it also leaves out each kind of doubt in turn.
+Usage: claims.py [--unseen | --ablate] [CORPUS]... With --unseen, those of unseen_claims/, which are a fair
+test only while no rule is fitted to them. With --ablate, it also leaves out each kind of doubt in turn.
 """
 
 import json
@@ -9,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 from unittest.mock import patch
 
-from question_sets import corpus
+from question_sets import corpus, module
 
 from ibid_server.checking import doubts, program
 from ibid_server.checking.checker import check_text
@@ -17,13 +18,17 @@ from ibid_server.cross_encoders.judge import entailment
 from ibid_server.engine import Engine
 from ibid_server.ranking.search import View
 
-TUNING = sorted(Path(__file__).with_name("tuning").glob("*.jsonl"))
+UNSEEN = "--unseen" in sys.argv
+SETS = sorted(Path(__file__).with_name("unseen_claims" if UNSEEN else "tuning").glob("*.jsonl"))
+CATALOGUE = Path(__file__).with_name("documented.json")
 
 
 def sentences(only: list[str]) -> list[tuple[View, str, str]]:
     found = []
-    for file in (file for file in TUNING if not only or file.stem in only):
-        with Engine([corpus(file.stem)], flags={"embedder": "none"}) as engine:
+    for file in (file for file in SETS if not only or file.stem in only):
+        root = module("corpora").workspace(file.stem, CATALOGUE) if UNSEEN else corpus(file.stem)
+        with Engine([root], flags={"embedder": "none"}) as engine:
+            engine.update()
             view = engine.workspace.view()
         cases = map(json.loads, file.read_text("utf-8").splitlines())
         found += [
@@ -44,7 +49,7 @@ def figures(labelled: list[tuple[View, str, str]]) -> str:
 
 
 def main() -> None:
-    labelled = sentences([name for name in sys.argv[1:] if name != "--ablate"])
+    labelled = sentences([name for name in sys.argv[1:] if not name.startswith("--")])
     print(figures(labelled), flush=True)
     for module, name in ((doubts, "OF_A_FACT"), (program, "OF_A_SENTENCE")) if "--ablate" in sys.argv else ():
         for rule in (rules := getattr(module, name)):

@@ -15,6 +15,7 @@ from question_sets import corpus
 
 from ibid_server.checking.checker import Checker
 from ibid_server.corpus.passage import Passage
+from ibid_server.cross_encoders.judge import entailment
 from ibid_server.engine import Engine
 from ibid_server.ranking.search import View
 
@@ -27,7 +28,7 @@ def verdicts(view: View, root: Path, answer: dict[str, Any]) -> list[str]:
         passages.append(
             Passage(snapshot.files[number], start, tuple(snapshot.lines(number)[start - 1 : end]))
         )
-    checker = Checker(view, answer["question"], passages)
+    checker = Checker(view, answer["question"], passages, judge=entailment)
     return [checker.claim(claim["text"]).verdict for claim in answer["claims"]]
 
 
@@ -36,7 +37,7 @@ def main(file: Path) -> None:
     for name in dict.fromkeys(answer["corpus"] for answer in answers):
         own = [answer for answer in answers if answer["corpus"] == name]
         with Engine([corpus(name)]) as engine:
-            engine.update(all_vectors=True)
+            engine.update()
             view = engine.workspace.view()
         tally = Counter(
             (claim["label"], verdict)
