@@ -7,7 +7,7 @@ from ibid_server.checking.program import Reading
 from ibid_server.checking.prose import Premise
 from ibid_server.checking.quotation import is_quotation
 from ibid_server.checking.regions import Finding, Region
-from ibid_server.checking.sentence import Sentence, Token, terms_of
+from ibid_server.checking.sentence import Kind, Sentence, Token, terms_of
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.decisions import retirement
 from ibid_server.cross_encoders.judge import Judge
@@ -15,7 +15,7 @@ from ibid_server.markdown import code_span
 
 MOST_CITED, BEARING_LINES, LINES_CONSIDERED = 6, 3, 60
 # The thresholds are set by benchmarks/claims.py. By code, the judge only weighs what the program leaves over.
-MOST_WORDS_JUDGED, LEAST_SHARE_JUDGED = 3, 0.5
+LEAST_WORDS_JUDGED, MOST_WORDS_EXCUSED, LEAST_SHARE_JUDGED = 4, 3, 0.5
 LEAST_ENTAILMENT, LEAST_ENTAILMENT_WITHOUT_NAMES = 0.8, 0.6
 _OPENING = re.compile(
     r"(?:(?:according to|based on|as (?:stated|shown|noted) in) [^,]{1,60}"
@@ -30,12 +30,18 @@ def by_code(sentence: Sentence, reading: Reading, judge: Judge) -> Finding:
         place = Region.of(match.site.statement)
         return _unverified(place, doubt.reason, sentence, lines)
     # Where nothing is named, the lines only share the sentence's words.
-    is_named = any(token.is_exact for fact in reading.matches for token in fact.content)
+    is_named = any(
+        one.is_exact and one.kind is not Kind.PROPER for fact in reading.matches for one in fact.content
+    )
     if not (unexplained := reading.unexplained) and is_named:
         return Finding(
             "supported", f"The code at {lines[0].label} shows this.", lines[:MOST_CITED], "program"
         )
-    if len(unexplained) <= MOST_WORDS_JUDGED and judge(reading.text, _bare(sentence)) >= LEAST_ENTAILMENT:
+    if (
+        _is_specific(sentence)
+        and len(unexplained) <= MOST_WORDS_EXCUSED
+        and judge(reading.text, _bare(sentence)) >= LEAST_ENTAILMENT
+    ):
         return Finding("supported", f"A judge finds this in {lines[0].label}.", lines[:MOST_CITED], "judge")
     return _unverified(lines[0], _lack(unexplained), sentence, lines)
 
@@ -49,9 +55,19 @@ def by_prose(corpus: Corpus, sentence: Sentence, premise: Premise, judge: Judge 
     if is_quotation(sentence, premise.pieces[0]):
         return Finding("supported", f"This is said in {place}.", lines[:1], "quotation")
     least = LEAST_ENTAILMENT if sentence.names else LEAST_ENTAILMENT_WITHOUT_NAMES
-    if judge and premise.share >= LEAST_SHARE_JUDGED and judge(premise.text, _bare(sentence)) >= least:
+    if (
+        judge
+        and _is_specific(sentence)
+        and premise.share >= LEAST_SHARE_JUDGED
+        and judge(premise.text, _bare(sentence)) >= least
+    ):
         return Finding("supported", f"A judge finds this in {place}.", lines, "judge")
     return _unverified(lines[0], _lack(premise.missing), sentence, lines)
+
+
+def _is_specific(sentence: Sentence) -> bool:
+    """A few everyday words, such as "the session is saved", are true of some lines of any project."""
+    return bool(sentence.names) or len(sentence.content) >= LEAST_WORDS_JUDGED
 
 
 def _bare(sentence: Sentence) -> str:
