@@ -96,11 +96,11 @@ def visiting(folder: Path) -> Iterator[None]:
             os.utime(folder / FORMAT_FILE, (used, used))
 
 
-def remove_index(folder: Path, reason: str) -> list[Pruned]:
-    """Not while a process is writing it. One that only has it open rebuilds it at its next write."""
+def remove_index(folder: Path, reason: str, seconds: float = 0) -> list[Pruned]:
+    """A writer is waited for at most `seconds`. One that only has it open rebuilds it at its next write."""
     pruned = Pruned(folder, _size(folder), reason, root_of(folder))
     try:
-        with FileLock(folder / "lock", timeout=0):
+        with FileLock(folder / "lock", timeout=seconds):
             for name in (FORMAT_FILE, AS_SOURCE, AS_WORKSPACE):
                 (folder / name).unlink(missing_ok=True)
             for entry in folder.iterdir():

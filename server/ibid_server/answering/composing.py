@@ -32,6 +32,7 @@ def compose(
     notices += [
         Notice(f'The model began with "{one.text.strip()}", which is left out: {one.reason}')
         for one in dropped
+        if one.reason
     ]
     notices += found.view.unattached() if found.abstention else []
     return Answer(
@@ -59,7 +60,8 @@ def _diagram(evidence: Evidence) -> Diagram | None:
 
 def _false_start(written: Sequence[Claim]) -> list[Claim]:
     """An answer is read from its first sentence, so that may not be one that the code rules out."""
-    return list(takewhile(lambda claim: claim.verdict == "contradicted", written))
+    start = list(takewhile(lambda claim: claim.verdict in ("contradicted", "none"), written))
+    return start if any(claim.verdict == "contradicted" for claim in start) else []
 
 
 def _own_claims(evidence: Evidence, citations: Citations) -> list[Claim]:

@@ -16,7 +16,7 @@ from ibid_server.checking.contradictions import contradiction
 from ibid_server.checking.facts import Clause, clauses_of, shape_of
 from ibid_server.checking.grounds import by_code, by_prose
 from ibid_server.checking.markup import code_in, prose_in
-from ibid_server.checking.names import misnamed, unknown_name
+from ibid_server.checking.names import line_past_the_end, misnamed, unknown_name
 from ibid_server.checking.past import Changes, is_about_the_past
 from ibid_server.checking.program import Reading, reading_of
 from ibid_server.checking.prose import premises_for
@@ -96,6 +96,8 @@ class Checker:
         sentence = read(prose_in(text), lambda word: bool(self._finder.definitions(word, "")))
         if not _asserts(sentence):
             return Finding("none")
+        if misplaced := line_past_the_end(self._finder, sentence):
+            return misplaced
         clauses = clauses_of(sentence, self._topic)
         self._topic = next((clause.facts[0].subject for clause in clauses[:1]), None) or self._topic
         finding = self._in_files(sentence, clauses)

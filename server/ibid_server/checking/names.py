@@ -63,6 +63,14 @@ def unknown_name(finder: RegionFinder, sentence: Sentence) -> Finding | None:
     return None
 
 
+def line_past_the_end(finder: RegionFinder, sentence: Sentence) -> Finding | None:
+    for path, line in re.findall(r"([\w./-]+\.[a-z]\w*):(\d{1,9})", sentence.text):
+        lengths = [len(finder.corpus.snapshot.lines(number)) for number in finder.corpus.files_named(path)]
+        if lengths and max(lengths) < int(line):
+            return Finding("unverified", f"{code_span(path)} has no line {line}.")
+    return None
+
+
 def _holder_or_heir(finder: RegionFinder, name: Token, sentence: Sentence) -> Statement | None:
     """The class that would have to hold a name, or the definition that seems to have taken its place."""
     if name.symbol.startswith("__"):

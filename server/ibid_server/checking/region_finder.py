@@ -34,9 +34,7 @@ EXACT_WEIGHT = 2.0
 class RegionFinder(Vocabulary):
     def __init__(self, view: View, exclude: tuple[Path, str] | None = None, commits: bool = False) -> None:
         super().__init__(view.corpus, exclude, commits)
-        self._view = replace(
-            view, allowed=self._open_files[self._snapshot.file_numbers] & self._snapshot.live
-        )
+        self._view = replace(view, allowed=self._open_rows & self._snapshot.live)
         self.definitions = cache(self._definitions)
         self._assignments = cache(_assignments)
 

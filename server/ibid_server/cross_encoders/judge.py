@@ -10,7 +10,8 @@ from ibid_server.cross_encoders.model import CrossEncoder
 
 Judge = Callable[[str, str], float]
 """The chance that the second text follows from the first."""
-MODEL = CrossEncoder("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "judge-v1.onnx", max_tokens=320)
+REPOSITORY = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+MODEL = CrossEncoder(REPOSITORY, "judge-v1.onnx", max_tokens=320)
 DOWNLOAD_BYTES = 380_000_000
 _ENTAILMENT = 0
 

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from ibid_indexer.config import patient
 from ibid_indexer.store import pruning
 from ibid_indexer.store.database import index_folder, root_of
 from ibid_indexer.store.snapshot import Snapshot
@@ -16,6 +17,7 @@ from ibid_server.folders import cache_folder
 from ibid_server.packages import holds_packages
 from ibid_server.sources import all_sources
 
+SECONDS_FOR_A_WRITER = 3
 DETACHED = "it is no longer a source"
 
 
@@ -48,7 +50,7 @@ def forget_source(root: Path) -> list[pruning.Pruned]:
     if root_of(folder) is None or (folder / pruning.AS_WORKSPACE).exists():
         return []
     forget_what_was_written(root, Snapshot())
-    return pruning.remove_index(folder, DETACHED)
+    return pruning.remove_index(folder, DETACHED, patient(SECONDS_FOR_A_WRITER))
 
 
 def _is_allowed_package(root: Path) -> bool:

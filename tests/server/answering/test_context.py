@@ -21,7 +21,7 @@ def test_filters_narrow_the_evidence_but_not_the_checker(workspace, scripted_oll
         "kind:note For how many days is a refund possible?"
     )
     assert [source.path for source in answer.sources] == ["docs/refunds.md"]
-    assert answer.claims[-1].verdict == "contradicted"
+    assert "`REFUND_DAYS` is 14 at ledger.py:1, not 30." in answer.notices[0]
 
 
 def test_deep_mode_keeps_within_the_filters(workspace, scripted_ollama):

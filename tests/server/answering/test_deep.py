@@ -28,11 +28,11 @@ def test_a_real_model_gets_through_deep_mode(workspace, ollama):
 
 
 def test_a_contradicted_claim_stays_marked_and_gets_one_correction(workspace, scripted_ollama):
-    for reply in ("`ROUNDS` is 4.", "`ROUNDS` is 12. More words."):
+    for reply in ("Ciphers vary widely. `ROUNDS` is 4.", "`ROUNDS` is 12. More words."):
         scripted_ollama.reply(reply)
     answer = workspace(FILES, ollama_host=scripted_ollama.host).ask(
         "How many ROUNDS does scramble take?", mode="deep"
     )
-    assert answer.text == "`ROUNDS` is 4.\n\n**Correction:** `ROUNDS` is 12."
-    assert [claim.verdict for claim in answer.claims] == ["contradicted", "none", "supported"]
+    assert answer.text == "Ciphers vary widely. `ROUNDS` is 4.\n\n**Correction:** `ROUNDS` is 12."
+    assert [claim.verdict for claim in answer.claims[1:]] == ["contradicted", "none", "supported"]
     assert "ROUNDS = 12" in scripted_ollama.sent()[1]["messages"][-1]["content"]

@@ -97,6 +97,7 @@ def test_what_the_lines_say_is_supported(shop):
         ("`send_receipt` mails the receipt to the customer to satisfy tax auditors.", '"tax"'),
         ("A customer can return a teapot within 14 days.", "`14`"),
         ("A customer can return a teapot within 30 hours.", "hours"),
+        ("`refund` calls `check_stock` in `pay.py:900`.", "no line 900"),
         ("Giraffes browse acacia trees.", "Nothing in the workspace"),
     ],
 )

@@ -49,7 +49,7 @@ def test_ask_streams_the_answer_and_lists_its_citations(root, scripted_ollama, m
     scripted_ollama.reply("`refund` returns ", "the order's total.")
     result = run("ask", "What", "does", "refund", "return?", "--root", root)
     assert result.stdout.startswith("`refund` returns the order's total.")
-    assert "src/pay.py:1-2" in result.stdout
+    assert "src/pay.py:2" in result.stdout
 
 
 def test_an_abstention_is_a_success(root):

@@ -8,6 +8,7 @@ from support.disk import write
 
 from ibid_indexer.embedding import granite, minilm
 from ibid_server.cli import disk_usage, main
+from ibid_server.cross_encoders import judge
 from ibid_server.models.hugging_face import note_download
 from ibid_server.models.own_server import OwnOllama
 from ibid_server.ranking import reranker
@@ -62,7 +63,8 @@ def test_all_that_real_use_leaves_is_removed_and_nothing_else(home, workspace, s
 
 
 def test_the_small_models_are_those_that_ibid_fetches():
-    assert set(disk_usage._SMALL_MODELS) == {granite.REPOSITORY, minilm.REPOSITORY, reranker.REPOSITORY}
+    fetched = {module.REPOSITORY for module in (granite, minilm, reranker, judge)}
+    assert set(disk_usage._SMALL_MODELS) == fetched
 
 
 def test_nothing_goes_without_consent(home, monkeypatch):

@@ -51,7 +51,7 @@ def test_a_model_that_cannot_be_reached_is_the_reason(run):
 
 def test_each_generated_answer_is_fresh_and_checked(run, scripted_ollama, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", scripted_ollama.host)
-    for reply in ("Warm.", "`refund` returns `order.total`.", "Zebras graze on wide open plains."):
+    for reply in ("`refund` returns `order.total`.", "Zebras graze on wide open plains."):
         scripted_ollama.reply(reply)
     twice = "question,expected\n" + "What does refund return?,src/pay.py\n" * 2
     scored = scores(run("--generate", "--json", questions=twice))

@@ -45,7 +45,7 @@ def test_traces_are_private_bounded_and_can_be_cleared(workspace, monkeypatch):
         0o600,
     ]
     assert trace(ws, "--clear").stdout == "Deleted 2 traces.\n"
-    assert not folder.exists()
+    assert not list(folder.iterdir())
 
 
 @pytest.mark.parametrize("arguments", [[], ["../config"], ["0123456789ab"]])

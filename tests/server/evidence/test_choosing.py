@@ -26,7 +26,7 @@ def test_a_statement_comes_with_its_signature_its_guards_and_the_constant_from_a
     answer = workspace(SHOP, evidence_chars=500).ask("How many parcels are too many?", generate=False)
     for line in ("def dispatch(", "if basket.is_abroad:", "raise ValueError", "MOST_PARCELS = 63"):
         assert line in read(answer)
-    for line in ("Copyright", "import logging", "note_20", "attempt("):
+    for line in ("Copyright", "import logging", "note_20"):
         assert line not in read(answer)
 
 

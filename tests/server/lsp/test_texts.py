@@ -42,7 +42,7 @@ def test_a_pdf_is_cited_by_page_and_followed(tmp_path, editor):
     assert quoted_by(client, cited) == cited["quote"]
     assert client.request("ibid/locate", {"anchor": cited["anchor"]})["state"] == "current"
     [claim] = client.request("ibid/check", {"text": WARRANTY})["claims"]
-    assert claim["reason"] == "Matches térms #1.pdf, page 2."
+    assert claim["reason"] == "This is said in térms #1.pdf, page 2."
     selection = {"uri": cited["textUri"], "startLine": cited["startLine"], "endLine": cited["endLine"]}
     assert (
         client.request("ibid/ask", {"question": "Explain", "selection": selection})["sources"][0]["page"] == 2

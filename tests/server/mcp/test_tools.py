@@ -88,6 +88,7 @@ async def reading_history(agent, model, commit):
 
 
 async def reviewing(agent):
+    assert "pay.py" in (await agent.call("map", path="."))["text"]
     assert "`till.py:2`" in (await agent.call("impact", target="refund"))["text"]
     assert "Changed: `RETRY_LIMIT`" in (await agent.call("changes", since="HEAD~1"))["text"]
 
