@@ -94,12 +94,11 @@ def test_starter_question_is_about_the_workspace(editor):
 
 def test_deep_lists_its_steps(editor, model):
     deep = Chat(editor.chat).button("Deep").last
-    model.reply("Nothing.")
     model.reply(HANG)
     deep.click()
     turn = editor.ask("What happens when an order is cancelled?")
     deep.click()
-    expect(turn.locator(".steps li", has_text="Searching again")).to_be_visible()
+    expect(turn.locator(".steps li", has_text="Following the calls")).to_be_visible()
     expect(turn.locator(".steps li", has_text="reading the sources")).to_be_visible()
     expect(turn.locator(".sources")).to_contain_text("refunds.py")
 
@@ -168,8 +167,8 @@ def test_question_that_ends_in_a_filter_is_sent_and_the_filter_is_kept_in_sight(
 
 
 def test_question_that_would_fail_again_is_offered_for_editing(editor):
-    turn = editor.ask("What is refunded in kind:poem?")
+    turn = editor.ask("kind:note kind:code")
     turn.get_by_role("button", name="Edit Question").click()
-    expect(editor.question).to_have_value("What is refunded in kind:poem?")
+    expect(editor.question).to_have_value("kind:note kind:code")
     expect(turn.get_by_role("button", name="Retry")).to_have_count(0)
     editor.question.fill("")

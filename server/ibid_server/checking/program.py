@@ -18,7 +18,7 @@ from ibid_server.corpus.statements import Statement
 HOME_BONUS, MOST_HOMES, MOST_STATEMENTS = 0.15, 4, 200
 CLOSE_SECOND = 0.12
 TIE = 0.03
-# A long sentence that no block has half of is about something else.
+# A long sentence that no block has half of is about something else, unless it names one.
 FEW_WORDS, LEAST_FIT = 5, 0.5
 _DISPUTING = ("value", "polarity", "order", "always")
 
@@ -184,7 +184,7 @@ def _statements(weights: Mapping[Token, float], heads: Mapping[Statement, float]
 
     fits, named = {head: fit(head) for head in heads if weights}, {token.symbol for token in weights} - {""}
     ranked = sorted(fits, key=fits.__getitem__, reverse=True)
-    if len(weights) > FEW_WORDS and all(fits[head] < LEAST_FIT for head in ranked[:1]):
+    if len(weights) > FEW_WORDS and all(fits[head] < LEAST_FIT and not heads[head] for head in ranked[:1]):
         return {}
     homes = [head for place, head in enumerate(ranked) if place < MOST_HOMES or head.sets in named]
     return {

@@ -143,8 +143,6 @@ def reworded(found: Shortlist, words: str, context: Context) -> Shortlist:
 
 def gather(found: Shortlist, budget: int) -> Evidence:
     """The selection, which is what the user asks about, comes first and is cut only when it is huge."""
-    if found.guide:
-        return Evidence(found=found, passages=found.guide.passages, budget=budget)
     corpus, query = found.view.corpus, found.query
     given = [*filter(None, [found.selection]), *found.named] or _overlong(found)
     if found.reasons and not found.selection:
@@ -161,6 +159,7 @@ def gather(found: Shortlist, budget: int) -> Evidence:
         chosen = pack(corpus, found.likelihoods, room) if room > budget / 4 else []
         passages = [*given, *(piece for passage in chosen for piece in _outside(passage, given))]
     listed = [item.passage for fact in found.facts for item in fact.items[:MOST_ITEMS]]
+    listed += found.guide.passages if found.guide else []
     passages += [one for one in dict.fromkeys(listed) if not any(other.holds(one) for other in passages)]
     return Evidence(found=found, passages=passages, budget=budget, given=len(given))
 
