@@ -9,7 +9,8 @@ from ibid_server.answering.generation import Draft
 from ibid_server.answering.guiding import guided
 from ibid_server.answering.quoting import quoted, remark, stated
 from ibid_server.errors import Notice
-from ibid_server.evidence.gathering import Evidence
+from ibid_server.evidence.gathering import Evidence, Shortlist
+from ibid_server.evidence.topics import topics_of
 from ibid_server.navigation.diagrams import flow_diagram
 from ibid_server.types import Answer, Citation, Claim, Diagram
 
@@ -34,7 +35,7 @@ def compose(
         for one in dropped
         if one.reason
     ]
-    notices += found.view.unattached() if found.abstention else []
+    notices += _unattached(found)
     return Answer(
         kind=kind,
         text="".join(claim.text for claim in claims),
@@ -56,6 +57,13 @@ def _diagram(evidence: Evidence) -> Diagram | None:
         return found.guide.diagram
     is_drawn = not (found.abstention or found.reasons)
     return flow_diagram(found.view.corpus, found.query, evidence.rows) if is_drawn else None
+
+
+def _unattached(found: Shortlist) -> Sequence[Notice]:
+    """A folder that was left out may hold what the question asks for, and no indexed file mentions."""
+    linked = found.view.unattached()
+    is_lacking = linked and not all(topic.rows for topic in topics_of(found.view.corpus, found.query))
+    return linked if found.abstention or is_lacking else []
 
 
 def _false_start(written: Sequence[Claim]) -> list[Claim]:

@@ -108,3 +108,11 @@ def test_the_model_gives_the_code_s_words_for_a_question_in_everyday_ones(worksp
 def test_a_question_about_the_tests_is_answered_from_them(workspace):
     answer = workspace(SHOP).ask("What does test_too_many_parcels attempt?", generate=False)
     assert "tests/test_post.py" in [citation.path for citation in answer.citations]
+
+
+def test_an_answer_that_lacks_a_word_names_the_linked_folder_that_may_have_it(workspace, tmp_path_factory):
+    ws = workspace({"home.md": "# Home\n\nThe roses by the shed are red.\n"})
+    (ws.root / "Garden").symlink_to(tmp_path_factory.mktemp("garden"))
+    answer = ws.ask("Are the red roses by the shed fragrant?", generate=False)
+    assert answer.kind == "quoted" and "Garden" in answer.notices[0]
+    assert ws.ask("Are the roses by the shed red?", generate=False).notices == []
