@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from ibid_server.checking.facts import Fact
 from ibid_server.checking.program import Reading
 from ibid_server.checking.prose import Premise
 from ibid_server.checking.quotation import is_quotation
@@ -16,7 +17,9 @@ from ibid_server.markdown import code_span
 MOST_CITED, BEARING_LINES, LINES_CONSIDERED = 6, 3, 60
 # The thresholds are set by benchmarks/claims.py. By code, the judge only weighs what the program leaves over.
 LEAST_WORDS_JUDGED, MOST_WORDS_EXCUSED, LEAST_SHARE_JUDGED = 4, 3, 0.5
-LEAST_ENTAILMENT, LEAST_ENTAILMENT_WITHOUT_NAMES = 0.8, 0.6
+MOST_PLAIN_WORDS = 4
+LEAST_BY_CODE, LEAST_BY_PROSE_ON_NAMES, LEAST_BY_PROSE = 0.8, 0.96, 0.6
+"""The chance of entailment that is enough."""
 _OPENING = re.compile(
     r"(?:(?:according to|based on|as (?:stated|shown|noted) in) [^,]{1,60}"
     r"|for (?:example|instance)|\w+ly|yes|no|however), ",
@@ -29,19 +32,16 @@ def by_code(sentence: Sentence, reading: Reading, judge: Judge) -> Finding:
     for doubt, match in reading.doubts:
         place = Region.of(match.site.statement)
         return _unverified(place, doubt.reason, sentence, lines)
-    # Where nothing is named, the lines only share the sentence's words.
-    is_named = any(
-        one.is_exact and one.kind is not Kind.PROPER for fact in reading.matches for one in fact.content
-    )
-    if not (unexplained := reading.unexplained) and is_named:
+    unexplained = reading.unexplained
+    # Many everyday words can be put together in any sense, and a judge does not notice which.
+    if any(len(_plain_words(fact)) > MOST_PLAIN_WORDS for fact in reading.matches):
+        return _unverified(lines[0], _lack(unexplained), sentence, lines)
+    if not unexplained and _is_in_the_code(reading):
         return Finding(
             "supported", f"The code at {lines[0].label} shows this.", lines[:MOST_CITED], "program"
         )
-    if (
-        _is_specific(sentence)
-        and len(unexplained) <= MOST_WORDS_EXCUSED
-        and judge(reading.text, _bare(sentence)) >= LEAST_ENTAILMENT
-    ):
+    is_judged = _is_specific(sentence) and len(unexplained) <= MOST_WORDS_EXCUSED
+    if is_judged and judge(reading.text, _bare(sentence)) >= LEAST_BY_CODE:
         return Finding("supported", f"A judge finds this in {lines[0].label}.", lines[:MOST_CITED], "judge")
     return _unverified(lines[0], _lack(unexplained), sentence, lines)
 
@@ -54,7 +54,7 @@ def by_prose(corpus: Corpus, sentence: Sentence, premise: Premise, judge: Judge 
         return _unverified(lines[0], f"does not have {code_span(token.text)}", sentence, lines)
     if is_quotation(sentence, premise.pieces[0]):
         return Finding("supported", f"This is said in {place}.", lines[:1], "quotation")
-    least = LEAST_ENTAILMENT if sentence.names else LEAST_ENTAILMENT_WITHOUT_NAMES
+    least = LEAST_BY_PROSE_ON_NAMES if sentence.names else LEAST_BY_PROSE
     if (
         judge
         and _is_specific(sentence)
@@ -63,6 +63,20 @@ def by_prose(corpus: Corpus, sentence: Sentence, premise: Premise, judge: Judge 
     ):
         return Finding("supported", f"A judge finds this in {place}.", lines, "judge")
     return _unverified(lines[0], _lack(premise.missing), sentence, lines)
+
+
+def _plain_words(fact: Fact) -> list[Token]:
+    return [token for token in fact.said if not token.is_exact]
+
+
+def _is_in_the_code(reading: Reading) -> bool:
+    """It names something, and none of its words stands only in a comment."""
+    exact = (token for fact in reading.matches for token in fact.content if token.is_exact)
+    return any(token.kind is not Kind.PROPER for token in exact) and all(
+        token.is_in(match.site.shown)
+        for fact, match in reading.matches.items()
+        for token in _plain_words(fact)
+    )
 
 
 def _is_specific(sentence: Sentence) -> bool:

@@ -59,6 +59,8 @@ def _raises(match: Match, rest: Phrase) -> bool:
 
 def _calls(match: Match, rest: Phrase) -> bool:
     site, callee = match.site, _object(match, rest)
+    if site.statement.is_function and site.statement.children:
+        return False
     after = r"\b(?![,)])" if _is_terse(site) else r"(?:<[^()]*>|\.call|\.apply|\?\.)? ?\("
     return bool(
         re.search(rf"\b{re.escape(callee.symbol if callee else '')}{after}", site.text)
