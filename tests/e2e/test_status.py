@@ -102,7 +102,7 @@ def test_menu_shows_the_log_and_a_diagnosis(workbench, model):
     expect(workbench.page.locator(".part.panel")).to_contain_text("ibid.serverPath")
     workbench.status.click()
     workbench.choose("Diagnose")
-    expect(workbench.page.locator(".part.panel")).to_contain_text(f"{model.model} loads")
+    expect(workbench.page.locator(".part.panel")).to_contain_text(f"{model.model} answers")
     workbench.status.click()
     title = workbench.page.locator(".quick-input-title")
     expect(title).to_contain_text("skipped")

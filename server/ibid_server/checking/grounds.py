@@ -100,7 +100,20 @@ def _unverified(place: Region, lack: str, sentence: Sentence, others: Iterable[R
         if not chosen or _held(left, best):
             chosen.append(best)
             left -= _held(left, best)
-    return Finding("unverified", f"{place.label} comes closest, but {lack}.", tuple(chosen))
+    return Finding("unverified", f"{place.label} comes closest, but {lack}.", _joined(chosen))
+
+
+def _joined(lines: list[Region]) -> tuple[Region, ...]:
+    """Neighbours are read as one."""
+    joined: list[Region] = []
+    for line in lines:
+        for place, other in enumerate(joined):
+            if other.file is line.file and line.start in (other.start - 1, other.end + 1):
+                joined[place] = Region(line.file, min(line.start, other.start), max(line.end, other.end))
+                break
+        else:
+            joined.append(line)
+    return tuple(joined)
 
 
 def _held(tokens: set[Token], line: Region) -> set[Token]:

@@ -188,7 +188,7 @@ def test_a_verdict_names_its_grounds(shop, text, grounds):
 
 
 def test_an_unverified_claim_cites_the_few_lines_that_bear_on_it(shop):
-    assert cited(shop, "If the order is paid, `refund` raises `UnpaidError`.") == ["pay.py:15", "pay.py:14"]
+    assert cited(shop, "If the order is paid, `refund` raises `UnpaidError`.") == ["pay.py:14-15"]
 
 
 @pytest.mark.parametrize("text", ["From pay.py, refund:", "OK.", "`refund`", "The refund", "Sure!"])
