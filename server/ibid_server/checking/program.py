@@ -139,15 +139,6 @@ def _strays(reading: Reading) -> Iterator[tuple[Doubt, Match]]:
                 yield Doubt("role", f'does not list "{other.fact.text}" with the others'), other
 
 
-def _crossings(reading: Reading) -> Iterator[tuple[Doubt, Match]]:
-    """A word that stands in the statement of another fact, and not in its own, has changed places."""
-    for match, other in product(reading.matches.values(), repeat=2):
-        for token in match.doing:
-            is_there = token.stem in other.site.own and token not in other.fact.said
-            if is_there and not token.is_in(match.site.own | match.site.title | match.site.guarded):
-                yield Doubt("role", f'has "{token.text}" in another place'), match
-
-
 def _afterthoughts(reading: Reading) -> Iterator[tuple[Doubt, Match]]:
     """A clause without a verb, such as "with `reason` set", adds to what the one before it does."""
     for before, clause in pairwise(reading.clauses):
@@ -157,19 +148,6 @@ def _afterthoughts(reading: Reading) -> Iterator[tuple[Doubt, Match]]:
         )
         if clause.tokens[0].word == "with" and is_apart and other.site.statement not in one.site.origins:
             yield Doubt("role", f'has "{other.fact.text}" in another branch'), other
-
-
-def _loose_ends(reading: Reading) -> Iterator[tuple[Doubt, Match]]:
-    """A clause that names no function of its own has to do with the lines of the others."""
-    for clause in reading.clauses if len(reading.clauses) > 1 else ():
-        match = reading.matches[clause.facts[0]]
-        others = [one.site for one in reading.matches.values() if one.fact not in clause.facts]
-        names = [token for token in match.fact.said if token.kind is Kind.NAME]
-        is_tied = any(t.is_in(site.shown) for t in names for site in others) or any(
-            _home(match.site) is _home(site) or match.site.statement in site.origins for site in others
-        )
-        if not is_tied and not (match.fact.subject and match.site.statement.function):
-            yield Doubt("role", f'does not tie "{match.fact.text}" to the rest'), match
 
 
 def _statements(weights: Mapping[Token, float], heads: Mapping[Statement, float]) -> dict[Statement, float]:
@@ -237,4 +215,4 @@ def _home(site: Site) -> object:
     return site.statement.function or site.statement.parent or site.statement.file
 
 
-OF_A_SENTENCE = (_disorder, _strays, _crossings, _afterthoughts, _loose_ends)
+OF_A_SENTENCE = (_disorder, _strays, _afterthoughts)
