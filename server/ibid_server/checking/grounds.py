@@ -18,7 +18,7 @@ MOST_CITED, BEARING_LINES, LINES_CONSIDERED = 6, 3, 60
 # The thresholds are set by benchmarks/claims.py. By code, the judge only weighs what the program leaves over.
 LEAST_WORDS_JUDGED, MOST_WORDS_EXCUSED, LEAST_SHARE_JUDGED = 4, 3, 0.5
 MOST_PLAIN_WORDS = 4
-LEAST_BY_CODE, LEAST_BY_PROSE_ON_NAMES, LEAST_BY_PROSE = 0.8, 0.96, 0.6
+LEAST_CHANCE, LEAST_BY_A_COMMENT, LEAST_WITHOUT_NAMES = 0.8, 0.96, 0.6
 """The chance of entailment that is enough."""
 _OPENING = re.compile(
     r"(?:(?:according to|based on|as (?:stated|shown|noted) in) [^,]{1,60}"
@@ -41,7 +41,7 @@ def by_code(sentence: Sentence, reading: Reading, judge: Judge) -> Finding:
             "supported", f"The code at {lines[0].label} shows this.", lines[:MOST_CITED], "program"
         )
     is_judged = _is_specific(sentence) and len(unexplained) <= MOST_WORDS_EXCUSED
-    if is_judged and judge(reading.text, _bare(sentence)) >= LEAST_BY_CODE:
+    if is_judged and judge(reading.text, _bare(sentence)) >= LEAST_CHANCE:
         return Finding("supported", f"A judge finds this in {lines[0].label}.", lines[:MOST_CITED], "judge")
     return _unverified(lines[0], _lack(unexplained), sentence, lines)
 
@@ -54,7 +54,8 @@ def by_prose(corpus: Corpus, sentence: Sentence, premise: Premise, judge: Judge 
         return _unverified(lines[0], f"does not have {code_span(token.text)}", sentence, lines)
     if is_quotation(sentence, premise.pieces[0]):
         return Finding("supported", f"This is said in {place}.", lines[:1], "quotation")
-    least = LEAST_BY_PROSE_ON_NAMES if sentence.names else LEAST_BY_PROSE
+    on_names = LEAST_CHANCE if premise.file.is_prose else LEAST_BY_A_COMMENT
+    least = on_names if sentence.names else LEAST_WITHOUT_NAMES
     if (
         judge
         and _is_specific(sentence)
