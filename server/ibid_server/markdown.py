@@ -11,6 +11,11 @@ def escaped(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", text)
 
 
+def unescaped(text: str) -> str:
+    """For a terminal. A code span has no escapes."""
+    return re.sub(rf"(`[^`\n]+`)|\\({_PUNCTUATION.pattern})", lambda found: found[1] or found[2], text)
+
+
 def prose(text: str) -> str:
     """Documentation or a model's words: paragraphs and code spans survive, all other markup is shown."""
     paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text))

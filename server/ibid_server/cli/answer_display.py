@@ -13,7 +13,7 @@ import click
 from ibid_server.cli.claim_lines import claim_lines
 from ibid_server.cli.passages import excerpt, heading, one_line, place
 from ibid_server.cli.terminal import complain, plain, print_json
-from ibid_server.markdown import code_span, counted, joined
+from ibid_server.markdown import code_span, counted, joined, unescaped
 from ibid_server.types import Answer, AnswerProgress, Citation, Claim, Diagram, Question
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class _Display:
             blocks = ["".join(_quoted(claim, answer) for claim in answer.claims).rstrip()]
         else:
             nearest = [f"  {heading(source, source.symbol)}" for source in answer.sources]
-            blocks = [plain(answer.text.rstrip()), *_section("Nearest passages", nearest)]
+            blocks = [plain(unescaped(answer.text.rstrip())), *_section("Nearest passages", nearest)]
         edges = _uses(answer.diagram) if answer.guide else _edges(answer.diagram)
         click.echo("\n\n".join([*blocks, *_section("Connections", edges)]))
 

@@ -10,7 +10,7 @@ from ibid_server.evidence.gathering import Shortlist, gather, shortlist
 from ibid_server.navigation.guides.guide import Guide
 from ibid_server.navigation.guides.overview import overview
 from ibid_server.navigation.guides.tour import tour
-from ibid_server.query.guides import overview_folder, tour_query
+from ibid_server.query.guides import is_brief, overview_folder, tour_query
 from ibid_server.query.parsing import Query
 from ibid_server.ranking.search import View
 
@@ -38,4 +38,7 @@ def _overview(view: View, query: Query) -> Guide | None:
     if folder:
         inside = files_in_folder(view.corpus, f"{folder.removeprefix('./').strip('/')}/")
         view = view.within(np.isin(view.corpus.snapshot.file_numbers, inside))
-    return overview(view.corpus, view.searched, view.descriptions.sentences if view.descriptions else {})
+    guide = overview(view.corpus, view.searched, view.descriptions.sentences if view.descriptions else {})
+    if guide and is_brief(query) and guide.sections.get(""):
+        return Guide(guide.kind, {"": guide.sections[""][:1]}, None)
+    return guide

@@ -21,6 +21,7 @@ _OVERVIEWS = [
         r"what does (?P<folder>\S+/`?) do",
     )
 ]
+_BRIEFLY = re.compile(r"\b(?:briefly|in short|in (?:a|one) sentence)\b", re.IGNORECASE)
 _TOUR = re.compile(
     r"\W*(?:(?:please|can you|could you) )*(?:walk (?:me |us )?through|(?:give me )?a tour of) "
 )
@@ -35,6 +36,10 @@ def overview_folder(query: Query) -> str | None:
             None if is_pronoun and query.background else (found.groupdict().get("folder") or "").strip("`@")
         )
     return "" if Intent.OVERVIEW in query.intent else None
+
+
+def is_brief(query: Query) -> bool:
+    return bool(_BRIEFLY.search(query.text[:LONGEST]))
 
 
 def tour_query(query: Query) -> Query | None:

@@ -147,7 +147,7 @@ def _listing(query: Query, text: str) -> Lookup | None:
     is_of_notes = query.asks_only_when or (lookup.author.lower() == ME and not lookup.is_surely_of_git)
     # In "which commits are indexed?", the other words are no subject.
     opening = re.escape(lookup.subject.strip("`").partition(" ")[0])
-    is_whole = not opening or re.search(rf"{_BEFORE_A_SUBJECT}\W*{opening}", text, re.IGNORECASE)
+    is_whole = not opening or bool(re.search(rf"{_BEFORE_A_SUBJECT}\W*{opening}", text, re.IGNORECASE))
     # Nor is a word a branch in "what changes after login?".
     is_whole = is_whole and (is_of_changes or not lookup.start.isalpha())
     is_brief = len(lookup.subject.split()) <= MOST_SUBJECT_WORDS or lookup.subject.startswith("`")

@@ -52,6 +52,12 @@ def test_ask_streams_the_answer_and_lists_its_citations(root, scripted_ollama, m
     assert "src/pay.py:2" in result.stdout
 
 
+def test_an_abstention_has_no_markdown_escapes(root):
+    assert (
+        "There is no src/pay.py:900: the file" in run("ask", "Explain src/pay.py:900", "--root", root).stdout
+    )
+
+
 def test_an_abstention_is_a_success(root):
     result = run("ask", "Who painted the Mona Lisa?", "--root", root, "--json")
     assert (result.exit_code, json.loads(result.stdout)["kind"]) == (0, "abstained")

@@ -164,3 +164,9 @@ def test_saved_guide_goes_stale_where_its_code_changes(workspace, question):
     [stale] = ws.engine.check_note(NoteFile.read(str(file)), file).stale
     assert stale.state == "changed"
     assert stale.path in ("src/shop/stock.py", "docs/stock.md")
+
+
+def test_a_short_answer_is_given_when_one_is_asked_for(workspace):
+    ws = workspace({"README.md": "# Shop\n\nShop sells teapots by post.\n", "pay.py": "def pay(): ...\n"})
+    answer = ws.ask("In short, what does this project do?", generate=False)
+    assert answer.text.strip() == "Shop sells teapots by post."
