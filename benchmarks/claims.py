@@ -51,9 +51,9 @@ def figures(labelled: list[tuple[View, str, str]]) -> str:
 def main() -> None:
     labelled = sentences([name for name in sys.argv[1:] if not name.startswith("--")])
     print(figures(labelled), flush=True)
-    for module, name in ((doubts, "OF_A_FACT"), (program, "OF_A_SENTENCE")) if "--ablate" in sys.argv else ():
-        for rule in (rules := getattr(module, name)):
-            with patch.object(module, name, [other for other in rules if other is not rule]):
+    for home, name in ((doubts, "OF_A_FACT"), (program, "OF_A_SENTENCE")) if "--ablate" in sys.argv else ():
+        for rule in (rules := getattr(home, name)):
+            with patch.object(home, name, [other for other in rules if other is not rule]):
                 print(f"without {rule.__name__}: {figures(labelled)}", flush=True)
 
 

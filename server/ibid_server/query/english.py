@@ -41,7 +41,8 @@ HEDGES = _words(
 UNIVERSALS = _words("always whatever regardless even whichever every")
 TURNING = _words(
     """first second third last reverse reversed either again twice only two three four five six seven eight
-    nine ten except exactly superclass prefers precedence overrides wins win replace replaces alone unchanged left right"""
+    nine ten except exactly superclass prefers precedence overrides wins win replace replaces
+    alone unchanged left right"""
 )
 ABOVE = _inflected("more greater above over exceed larger longer higher beyond least reach pass past")
 BELOW = _words("less fewer below under smaller shorter lower negative most")

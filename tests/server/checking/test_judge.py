@@ -32,7 +32,8 @@ def test_a_judge_that_cannot_be_had_is_asked_once_and_loses_no_other_verdict(wor
         asked.append(pair)
         raise IbidError("No connection.")
 
-    text = f"{PARAPHRASE} {PARAPHRASE} The accountant sends each invoice to the customer on the first of the month."
+    quotation = "The accountant sends each invoice to the customer on the first of the month."
+    text = f"{PARAPHRASE} {PARAPHRASE} {quotation}"
     claims = check_text(workspace(NOTES).engine.workspace.view(), text, judge=offline).claims
     assert [claim.verdict for claim in claims] == ["unverified", "unverified", "supported"]
     assert len(asked) == 1
