@@ -99,7 +99,8 @@ def _is_no_member(token: Token, reading: Reading, match: Match) -> bool:
 def _rivals(token: Token, sentence: Sentence, match: Match) -> list[str]:
     """What stands in the statement in a token's place: a value or a name of its kind that was not said."""
     site, said = match.site, terms_of(sentence.text)
-    if token.kind is Kind.NUMBER:
+    # The cells of a row are many numbers, with nothing to say what each is of.
+    if token.kind is Kind.NUMBER and not sentence.text.startswith("|"):
         text = " ".join([site.text, *(guard.text for guard in site.guards if not guard.is_passed)])
         numbers = [one for one in NUMBER.findall(text) if number_term(one) not in said and one not in "01"]
         is_worked_out = re.search(r"\d ?(?:[*+/]|<<)|[{]\d", text)

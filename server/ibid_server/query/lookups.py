@@ -149,7 +149,7 @@ def _listing(query: Query, text: str) -> Lookup | None:
     opening = re.escape(lookup.subject.strip("`").partition(" ")[0])
     is_whole = not opening or bool(re.search(rf"{_BEFORE_A_SUBJECT}\W*{opening}", text, re.IGNORECASE))
     # Nor is a word a branch in "what changes after login?".
-    is_whole = is_whole and (is_of_changes or not lookup.start.isalpha())
+    is_whole = is_whole and (bool(is_of_changes) or not lookup.start.isalpha())
     is_brief = len(lookup.subject.split()) <= MOST_SUBJECT_WORDS or lookup.subject.startswith("`")
     return lookup if (parts or is_of_changes) and is_whole and is_brief and not is_of_notes else None
 
