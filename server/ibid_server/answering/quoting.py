@@ -119,10 +119,12 @@ def _quote(excerpt: Sequence[Passage], citations: Citations) -> Claim:
 
 def _sentence(fact: Fact, citations: Citations) -> Claim:
     cited = [citations.cite(item.passage).id for item in fact.items[:MOST_CITED_BY_A_SENTENCE]]
+    if not cited:
+        return remark(f"{fact.sentence}\n\n")
     return Claim(
         text=f"{fact.sentence}\n\n",
         citations=list(dict.fromkeys(cited)),
-        verdict="supported" if cited else "none",
+        verdict="supported",
         reason=FROM_THE_INDEX,
         grounds="program",
     )

@@ -8,11 +8,12 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from ibid_indexer.terms import Field, word_terms
+from ibid_indexer.terms import Field
 from ibid_indexer.types import FUNCTION_KINDS
 from ibid_server.corpus.catalog import remembered
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import PROSE_ROLES, Role, role_of
+from ibid_server.query.english import stem
 
 MOST_ROWS_READ = 200
 
@@ -67,7 +68,7 @@ class Holdings:
 
     def has_heading(self, name: str) -> bool:
         """Docs coin names of their own, as for the shape of an argument."""
-        rows = self.corpus.snapshot.rows_with(Field.TITLE, "".join(word_terms(name)[-1:]))
+        rows = self.corpus.snapshot.rows_with(Field.TITLE, stem(name))
         return bool((self.corpus.roles[rows] == Role.NOTE).any())
 
     def defines(self, name: str) -> bool:
@@ -82,7 +83,7 @@ class Holdings:
         return set(re.findall(rf"\b{re.escape(prefix)}_[A-Z0-9_]+\b", text))
 
     def _code_rows(self, field: Field, word: str) -> list[int]:
-        rows = self.corpus.snapshot.rows_with(field, "".join(word_terms(word)[-1:]))
+        rows = self.corpus.snapshot.rows_with(field, stem(word))
         return list(rows[~np.isin(self.corpus.roles[rows], PROSE_ROLES)].tolist())
 
 

@@ -47,9 +47,12 @@ def _topic(part: Part, linked: Counter[int | None]) -> Entry:
     if not part.is_folder:
         return _note(corpus, part.numbers[0])
     best = sorted(part.numbers, key=lambda n: (-linked[n], -snapshot.file_sizes[n]))[:MOST_EXAMPLES]
-    names = joined([code_span(snapshot.files[number].path[len(part.path) :]) for number in best])
+    names = joined([code_span(snapshot.files[number].path.rpartition("/")[2]) for number in best])
     which = ", such as" if len(best) < len(part.numbers) else ":"
+    folders = [one for one in part.children() if one.is_folder][:MOST_TOPICS]
+    inside = [f"{code_span(one.name + '/')} ({len(one.numbers):,})" for one in folders]
     text = f"**{code_span(part.path)}** has {counted(len(part.numbers), 'note')}{which} {names}."
+    text += f" It holds {joined(inside)}." if inside else ""
     return Entry(text, [summaries.first_line(corpus, number) for number in best])
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -11,25 +11,25 @@ from pathlib import Path
 import numpy as np
 
 from ibid_indexer.store.snapshot import Mask
-from ibid_server.corpus import graph
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import Role, file_roles
-from ibid_server.corpus.symbols import Symbol, chunk_at
+from ibid_server.corpus.symbols import chunk_at
 from ibid_server.markdown import code_span, counted, joined
 from ibid_server.navigation.diagrams import Sketch
 from ibid_server.navigation.guides import manifests, summaries
 from ibid_server.navigation.guides.guide import Entry, Guide
+from ibid_server.navigation.guides.key_types import key_types
 from ibid_server.navigation.guides.notes import about_notes
-from ibid_server.navigation.guides.parts import Part, dependencies, divided, part_of
+from ibid_server.navigation.guides.parts import Part, dependencies, divided, is_hidden, part_of
 from ibid_server.types import Diagram
 
 Described = Mapping[tuple[Path, str], str]
-MOST_PARTS, MOST_CANDIDATES, MOST_TYPES, MOST_LISTED = 12, 20, 8, 5
-MOST_USES_DRAWN, MOST_TYPES_OF_A_PART = 2, 2
+MOST_PARTS, MOST_CANDIDATES, MOST_LISTED, MOST_USES_DRAWN = 12, 20, 5, 2
 NOTES_TO_A_CHUNK_OF_CODE = 20
 _NOT_PROGRAMS = ("text", "yaml", "toml", "json", "ini", "html", "css", "dockerfile", "makefile", "xml")
 _ASIDE = re.compile(r"(?:docs?|\.\w+)/")
 _FOLDER_DOCS = (*manifests.READMES, "__init__.py", "doc.go", "lib.rs", "mod.rs", "package-info.java")
+_FIRST_NOTES = ("index.md", "index.rst", "Home.md", "home.md", "Index.md")
 _PAGES = ("{}/index.md", "{}/index.rst", "{}/index.txt", "{}.md", "{}.rst", "{}.txt")
 
 
@@ -84,13 +84,15 @@ def _about_code(whole: Part, code: Part, described: Described) -> Guide:
 
     ranked = sorted(parts, key=weight, reverse=True)
     main, rest = ranked[:MOST_PARTS], [code_span(part.path) for part in ranked[MOST_PARTS:]]
+    about_parts, home = [_about_part(part, said.get(part), described) for part in main], _home(code)
+    explained = {passage for entry in about_parts for passage in entry.passages}
+    front = (one for one in (whole.file(*_FOLDER_DOCS), home.file("lib.rs", "doc.go")) if one is not None)
+    pages = list(dict.fromkeys(front))
+    front_page = "\n".join(line for number in pages for line in whole.corpus.snapshot.lines(number))
     sections = {
-        "Entry points": list(islice(manifests.entry_points(whole, _home(code)), MOST_LISTED)),
-        "Main parts": [
-            *(_about_part(part, said.get(part), described) for part in main),
-            *([Entry(f"Smaller: {joined(rest)}.")] if rest else []),
-        ],
-        "Main types": list(islice(_types(main), MOST_TYPES)),
+        "Entry points": list(islice(manifests.entry_points(whole, home, pages), MOST_LISTED)),
+        "Main parts": [*about_parts, *([Entry(f"Smaller: {joined(rest)}.")] if rest else [])],
+        "Main types": list(key_types(main, front_page, explained)),
         "Build and test": list(islice(manifests.commands(whole), MOST_LISTED)),
     }
     return Guide("overview", sections, _diagram(main, uses))
@@ -104,23 +106,34 @@ def _about_part(part: Part, said: Entry | None, described: Described) -> Entry:
     if sentence := described.get((file.root, file.path), "").strip():
         about = f" has {code_span(file.path)}" if part.is_folder else ""
         return Entry(f"{name}{about}: {' '.join(sentence.split())}", [top], is_by_model=True)
-    best = list({one.definition.name: one for one in part.symbols}.values())[:3]
-    if not best:
+    if part.subject and (said := summaries.of_symbol(corpus, part.subject)):
+        subject = code_span(part.subject.definition.name)
+        text = summaries.introduced(subject, part.subject, said.text)
+        return replace(
+            said, text=f"{name} defines {text}" if text.startswith(f"{subject}:") else f"{name}: {text}"
+        )
+    shown = [*filter(None, [part.subject]), *sorted(part.symbols, key=is_hidden)]
+    if not (best := list({one.definition.name: one for one in shown}.values())[:3]):
         return Entry(name, [top])
-    is_telling = best[0].definition.name.lower() == part.name or (
-        graph.is_container(best[0]) and not part.is_folder
-    )
-    if is_telling and (said := summaries.of_symbol(corpus, best[0])):
-        return replace(said, text=f"{name} defines {code_span(best[0].definition.name)}: {said.text}")
     names = joined([code_span(one.definition.name) for one in best])
     return Entry(f"{name} defines {names}.", [summaries.defining_line(corpus, one) for one in best])
 
 
 def _own_summary(part: Part, sentences: int = 1) -> Entry | None:
-    names = (*_FOLDER_DOCS, f"{part.name}.go", "index.ts", "index.js", "index.md", "index.rst")
+    names = (*_FOLDER_DOCS, f"{part.name}.go", "index.ts", "index.js", *_FIRST_NOTES)
     numbers = (part.file(name) for name in names) if part.is_folder else iter(part.numbers)
     found = (summaries.of_file(part.corpus, number, sentences) for number in numbers if number is not None)
-    return next(filter(None, found), None)
+    return next(filter(None, found), None) or _package_comment(part, sentences)
+
+
+def _package_comment(part: Part, sentences: int) -> Entry | None:
+    """Go has it in any one of a folder's files."""
+    files = part.corpus.snapshot.files
+    own = (
+        n for n in part.numbers if files[n].language == "go" and "/" not in files[n].path[len(part.path) :]
+    )
+    found = (summaries.of_file(part.corpus, number, sentences) for number in islice(own, MOST_CANDIDATES))
+    return next((one for one in found if one and one.text.startswith("Package ")), None)
 
 
 def _page_about(part: Part) -> Entry | None:
@@ -146,21 +159,6 @@ def _page_about(part: Part) -> Entry | None:
     return None
 
 
-def _types(parts: Sequence[Part]) -> Iterator[Entry]:
-    scores = {
-        one: part.symbols[one]
-        for part in parts
-        for one in islice(filter(graph.is_container, part.symbols), MOST_TYPES_OF_A_PART)
-    }
-    best: dict[str, Symbol] = {}
-    for one in sorted(scores, key=lambda one: -scores[one]):
-        best.setdefault(one.definition.name, one)
-    for name, one in best.items():
-        said, line = summaries.of_symbol(parts[0].corpus, one), summaries.defining_line(parts[0].corpus, one)
-        text = f"**{code_span(name)}**" + (f": {said.text}" if said else "")
-        yield Entry(text, [line, *(said.passages if said else ())])
-
-
 def _diagram(parts: Sequence[Part], uses: Counter[tuple[Part, Part]]) -> Diagram | None:
     """Each part's strongest uses. Of two that use each other, only the stronger direction is drawn."""
     corpus = parts[0].corpus
@@ -173,11 +171,15 @@ def _diagram(parts: Sequence[Part], uses: Counter[tuple[Part, Part]]) -> Diagram
         place = summaries.first_line(corpus, number).span
         return sketch.node(part.path.removeprefix(home), int(corpus.snapshot.file_starts[number]), place)
 
-    for user in parts:
-        used = [one for one in parts if uses[user, one] and uses[user, one] >= uses[one, user]]
-        # That a part uses the small helpers which all use says little.
-        for one in sorted(used, key=lambda one: -math.sqrt(uses[user, one] * one.size) / users[one])[
-            :MOST_USES_DRAWN
-        ]:
-            sketch.join(node(user), node(one), "use")
+    def strength(pair: tuple[Part, Part]) -> float:
+        """That a part uses the small helpers which all use says little."""
+        return uses[pair] * pair[1].size / users[pair[1]]
+
+    pairs = [(one, other) for one in parts for other in parts if uses[one, other] >= (uses[other, one] or 1)]
+    pairs.sort(key=strength, reverse=True)
+    drawn = [pair for user in parts for pair in [one for one in pairs if one[0] is user][:MOST_USES_DRAWN]]
+    for left_out in (part for part in parts if not any(part in pair for pair in drawn)):
+        drawn += [pair for pair in pairs if left_out in pair][:1]
+    for user, used in drawn:
+        sketch.join(node(user), node(used), "use")
     return sketch.diagram() if sketch.edges else None

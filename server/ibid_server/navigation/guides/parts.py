@@ -22,8 +22,10 @@ LEAST_PARTS = 6
 LARGEST_SHARE = 0.6
 FILES_READ = 8
 SYMBOLS_TRIED = 20
+SUBJECTS_SHARE = 0.3
 # In the others, a file can use another without importing it.
 _IMPORTING = ("python", "rust", *ECMA)
+_OUTERMOST_IMPORT = re.compile(r"^(?:from|import) [^\n(]*(?:\([^)]*)?", re.MULTILINE)
 _ROOT_MODULES = ("crate", "super", "@", "~", "$lib")
 
 
@@ -58,8 +60,23 @@ class Part:
     def symbols(self) -> dict[Symbol, float]:
         """Its outermost ones, each with its weight, the weightiest first."""
         found = (one for number in self.main_files for one in public_symbols(self.corpus, number))
-        scores = {one: self._weight(one) for one in found if _is_outermost(one)}
+        scores = {one: self.weight(one) for one in found if _is_outermost(one)}
         return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
+
+    @cached_property
+    def subject(self) -> Symbol | None:
+        """What has its name or, in a file, the type whose own and members' lines are much of it."""
+        best = next(iter(self.symbols), None)
+        if self.is_folder or (best and best.definition.name.lower() == self.name):
+            return best if best and best.definition.name.lower() == self.name else None
+        found = list(public_symbols(self.corpus, self.numbers[0]))
+        lines = Counter[str]()
+        for one in (symbol.definition for symbol in found):
+            lines[(*one.scope, one.name)[0]] += one.end_line - one.start_line + 1
+        types = (one for one in self.symbols if graph.is_container(one))
+        return next(
+            (one for one in types if lines[one.definition.name] > SUBJECTS_SHARE * lines.total()), None
+        )
 
     def children(self) -> list["Part"]:
         inside = defaultdict(list)
@@ -74,15 +91,17 @@ class Part:
         found = (snapshot.find_file(snapshot.files[self.numbers[0]].root, self.path + name) for name in names)
         return next((number for number in found if number is not None), None)
 
-    def _weight(self, symbol: Symbol) -> float:
+    def weight(self, symbol: Symbol) -> float:
         """What matters is used widely, public, explained at length, and often has its part's name."""
-        one, language = symbol.definition, symbol.file.language
-        is_hidden = (
-            one.name[0].islower() if language == "go" else language == "rust" and "pub " not in one.signature
-        )
+        one = symbol.definition
         is_namesake = self.name.replace("_", "").lower() in (one.name.lower(), f"{one.name.lower()}s")
         explained = math.log(5 + max(one.line - one.start_line, len(one.doc) / 60))
-        return renown(self.corpus, symbol) * explained * (1 + 2 * is_namesake) / (1 + 9 * is_hidden)
+        return renown(self.corpus, symbol) * explained * (1 + 2 * is_namesake) / (1 + 9 * is_hidden(symbol))
+
+
+def is_hidden(symbol: Symbol) -> bool:
+    one, language = symbol.definition, symbol.file.language
+    return one.name[0].islower() if language == "go" else language == "rust" and "pub " not in one.signature
 
 
 def _is_outermost(symbol: Symbol) -> bool:
@@ -121,11 +140,21 @@ def dependencies(parts: Sequence[Part]) -> Counter[tuple[Part, Part]]:
 
 def _by_imports(parts: Sequence[Part]) -> Iterator[tuple[Part, Part]]:
     for user in parts:
-        imports = Counter(one for n in user.main_files for one in imports_of(user.corpus, n).values())
+        imports = Counter(one for n in user.main_files for one in _needed(user.corpus, n))
         for one, count in imports.items():
             names = re.split(r"[./\\:]+", f"{one.module}/{one.name}".replace("-", "_"))
             if used := next((part for part in parts if _is_imported(part, one, names)), None):
                 yield from [(user, used)] * count
+
+
+def _needed(corpus: Corpus, number: int) -> list[Import]:
+    """Python indents an import that is only for types, or that runs against the layers."""
+    imports = imports_of(corpus, number)
+    if corpus.snapshot.files[number].language != "python":
+        return list(imports.values())
+    outermost = " ".join(_OUTERMOST_IMPORT.findall("\n".join(corpus.snapshot.lines(number))))
+    names = set(re.findall(r"\w+", outermost))
+    return [one for name, one in imports.items() if name.partition(".")[0] in names]
 
 
 def _is_imported(part: Part, imported: Import, names: list[str]) -> bool:

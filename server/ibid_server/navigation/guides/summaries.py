@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
+from ibid_server.corpus import graph
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.passage import Passage
 from ibid_server.corpus.statements import FileStatements, Kind, Statement, statements_of
@@ -13,12 +14,14 @@ from ibid_server.navigation.guides.guide import Entry
 MOST_CHARS, LEAST_CHARS = 240, 12
 OPENING_ROWS = 4
 _COMMENT_MARKS = re.compile(r"""^\s*(?:r?\"{3}|'{3}|/\*[*!]?|//[/!]?|#+|--|\*(?!/))|(?:"{3}|'{3}|\*/)\s*$""")
-_MARKUP = re.compile(r"[<|:!=+@{$#~-]|\.\. |\[!|```|[*\d]\.? |\[[^]]*\]: |\w+::? \S+$|import .* from ")
+_MARKUP = re.compile(r"[<|:!=+@{$#~-]|\.\. |\[!|```|[*\d]\.? |\[[^]]*\]: |\w+::? \S+$|import .* from |\w+ = ")
 _BOILERPLATE = re.compile(
     r"copyright|licen[cs]e|spdx|go:build|\+build|coding[:=]|noqa|frozen_string|generated|\btodo\b"
     r"|(?:es|py)lint|(?:type|mypy|ruff|pyright): ",
     re.IGNORECASE,
 )
+# "To start, you need:" says nothing without its list.
+_LEAD_IN = re.compile(r"[^.!?\n]*:\n")
 _LINK = re.compile(r"!?\[(?:\[(?:[^][|]*\|)?([^][]*)\]|([^][]*))\](?:\([^()]*\)|\[[^][]*\])?")
 _TARGET = re.compile(r" <[^<>]*>(?=`)|(?<=`)_+(?!\w)|(?<=`)[~.]+(?=\w)|\*\*|(?::\w+)+:(?=`)")
 _END = re.compile(r"(?<!\b[a-z]\.[a-z]\.)(?<=[.!?])\s+(?![a-z])|(?<=。)")
@@ -29,7 +32,7 @@ def of_file(corpus: Corpus, number: int, sentences: int = 1) -> Entry | None:
     file = _opening(corpus, number)
     if file.is_prose:
         paragraphs = (one for one in file.statements if one.kind is Kind.PROSE and not one.text[0].isspace())
-        return _first(paragraphs, sentences)
+        return _first((one for one in paragraphs if not _LEAD_IN.match(one.text)), sentences)
     top = takewhile(
         lambda one: one.kind is Kind.COMMENT or one.code.startswith("#") or one.parent, file.statements
     )
@@ -38,11 +41,21 @@ def of_file(corpus: Corpus, number: int, sentences: int = 1) -> Entry | None:
 
 
 def of_symbol(corpus: Corpus, symbol: Symbol) -> Entry | None:
+    """A type that says nothing has its base's sentence, if that has its name."""
+    if not symbol.definition.doc and symbol.definition.signature.count(symbol.definition.name) > 1:
+        namesakes = (one for one in graph.bases_of(corpus, symbol) if one.definition.doc)
+        symbol = next((one for one in namesakes if one.definition.name == symbol.definition.name), symbol)
     if not symbol.definition.doc or not (statement := statement_of(corpus, symbol)):
         return None
     above = statement.file.within(symbol.definition.start_line, statement.start - 1)
     docstrings = filter(statement.file.is_docstring, statement.children[:1])
     return _first([one for one in (*docstrings, *above) if one.kind is Kind.COMMENT][:1], 1)
+
+
+def introduced(label: str, symbol: Symbol, sentence: str) -> str:
+    """A sentence that opens with the symbol's name, as Go's do, has the label in its place."""
+    first, _, rest = sentence.partition(" ")
+    return f"{label} {rest}" if first == symbol.definition.name else f"{label}: {sentence}"
 
 
 def statement_of(corpus: Corpus, symbol: Symbol) -> Statement | None:
