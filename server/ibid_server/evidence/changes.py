@@ -11,7 +11,7 @@ from ibid_server.corpus.symbols import Symbol, symbols_named
 from ibid_server.evidence.exact.facts import Fact, Item, defining, listed
 from ibid_server.evidence.exact.relations import users_of
 from ibid_server.evidence.impact import MOST_SUBJECTS, reach
-from ibid_server.evidence.untrue import untrue_lines
+from ibid_server.evidence.untrue.lines import untrue_lines
 from ibid_server.markdown import counted
 from ibid_server.query.words import is_code_shaped
 from ibid_server.ranking.search import View
