@@ -49,6 +49,8 @@ class Settings(IndexConfig):
     """Whether a repeated question is answered from the cache while its evidence is unchanged."""
     traces: bool = True
     """Whether a trace of each answer is kept."""
+    relay: bool = True
+    """Whether commands may use the engine of a running `ibid lsp` or `ibid mcp`."""
     max_question_chars: int = 20_000
     """Longer questions and queries are refused."""
     max_history_chars: int = 2_000_000
@@ -61,6 +63,7 @@ class Settings(IndexConfig):
 
 
 _DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Settings)}
+VARIABLES = {"OLLAMA_HOST" if key == "ollama_host" else f"IBID_{key.upper()}": key for key in _DEFAULTS}
 _MINIMUM = {"context_tokens": 1024, "evidence_chars": 0, "max_commits": 0}
 _BOOLEANS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
@@ -111,8 +114,7 @@ def _from_editor(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def _from_environment() -> dict[str, Any]:
     values: dict[str, Any] = {}
-    for key in _DEFAULTS:
-        variable = "OLLAMA_HOST" if key == "ollama_host" else f"IBID_{key.upper()}"
+    for variable, key in VARIABLES.items():
         if text := os.environ.get(variable, "").strip():
             values |= _checked({key: setting_from_text(key, text)}, variable)
     return values

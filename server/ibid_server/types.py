@@ -15,6 +15,7 @@ Verdict = Literal["supported", "unverified", "contradicted", "none"]
 ReferenceRole = Literal["definition", "call", "write", "use", "test", "template", "config", "doc"]
 SHORT_HASH = 7
 LONGEST_GIST = 240
+IMPACT = "What breaks if I change this?"
 FROM_THE_INDEX = "Read from the indexed lines, without a model."
 """The reason of each claim of an exact answer."""
 

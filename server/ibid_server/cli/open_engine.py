@@ -1,17 +1,31 @@
 """Opens the engine for one command."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ibid_server.cli.progress import progress_bar
+from ibid_server.relay.client import borrow_engine
 
 if TYPE_CHECKING:
     from ibid_indexer.sync.index import OnProgress
     from ibid_server.engine import Engine
 
 _LABELS = {"indexing": "Indexing files", "embedding": "Embedding chunks", "describing": "Describing files"}
+
+
+@contextmanager
+def nearest_engine(root: Path, **flags: object) -> Iterator["Engine"]:
+    """Like `current_engine`, but a running server's if one will do. It has methods, and no attributes."""
+    with ExitStack() as stack:
+
+        def open_own() -> "Engine":
+            return stack.enter_context(current_engine(root, all_vectors=False, **flags))
+
+        with _index_bar() as on_progress:
+            borrowed = borrow_engine(root, flags, open_own, on_progress)
+        yield borrowed or open_own()
 
 
 @contextmanager
@@ -37,4 +51,9 @@ def engine_with_bar(root: Path) -> Iterator[tuple["Engine", "OnProgress"]]:
 @contextmanager
 def _index_bar() -> Iterator["OnProgress"]:
     with progress_bar() as update:
-        yield lambda step: update(_LABELS[step.stage], step.done, step.total)
+
+        def show(step: tuple[str, int, int]) -> None:
+            stage, done, total = step
+            update(_LABELS[stage], done, total)
+
+        yield show

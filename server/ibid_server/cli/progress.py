@@ -3,7 +3,8 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
 from ibid_server.cli.terminal import complain, plain
 from ibid_server.models.progress import Progress
@@ -17,6 +18,14 @@ def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield _progress_lines()
         return
+    with ExitStack() as stack:
+        # Importing rich takes longer than a quick command, which has no progress to show.
+        bar = cache(lambda: stack.enter_context(_drawn_bar()))
+        yield lambda label, done, total, in_bytes=False: bar()(label, done, total, in_bytes)
+
+
+@contextmanager
+def _drawn_bar() -> Iterator[Progress]:
     from rich import progress
     from rich.console import Console
 

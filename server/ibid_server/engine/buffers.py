@@ -1,12 +1,16 @@
 """The editor's open documents, and the text of those that differ from the index. It stays in memory."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from ibid_indexer.rows import digest
 from ibid_indexer.text import split_lines
 from ibid_server.engine.folder import Folder
+
+_HIDDEN = ContextVar("hidden", default=False)
 
 
 class Buffers:
@@ -48,12 +52,24 @@ class Buffers:
                 folder.index.open_paths = {it[1] for it in self._places.values() if it and it[0] == root}
             self._edited = {file: it for file, it in self._edited.items() if not self._is_held(file, it[1])}
 
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """Only from the current task, and the threads that it waits for."""
+        token = _HIDDEN.set(True)
+        try:
+            yield
+        finally:
+            _HIDDEN.reset(token)
+
     def unsaved(self, root: Path) -> dict[str, str]:
-        places = ((self._places.get(file), text) for file, (text, _) in self._edited.items())
+        places = ((self._places.get(file), text) for file, text in self._shown().items())
         return {place[1]: text for place, text in places if place and place[0] == root}
 
     def unsaved_lines(self) -> dict[Path, list[str]]:
-        return {file: split_lines(text) for file, (text, _) in self._edited.items()}
+        return {file: split_lines(text) for file, text in self._shown().items()}
+
+    def _shown(self) -> dict[Path, str]:
+        return {} if _HIDDEN.get() else {file: text for file, (text, _) in self._edited.items()}
 
     def _is_held(self, file: Path, text_digest: bytes) -> bool:
         place = self._places[file]

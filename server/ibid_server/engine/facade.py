@@ -36,8 +36,8 @@ from ibid_server.notes.files import NoteFile
 from ibid_server.notes.review import Staleness
 from ibid_server.query.filters import parse_filters, split_filters
 from ibid_server.query.parsing import parse_query
-from ibid_server.query.reviews import IMPACT
 from ibid_server.types import (
+    IMPACT,
     Answer,
     AnswerProgress,
     Checked,
@@ -91,7 +91,7 @@ class Engine:
         self.workspace.roots, self.workspace.editor_settings = list(roots), editor_settings
 
     def update(self, on_progress: OnProgress = lambda _: None, all_vectors: bool = False) -> None:
-        """Bring folders that are not watched up to date."""
+        """Bring the folders up to date now, whether they are watched or not."""
         for folder in self.workspace.require_folders():
             (folder.update_wholly if all_vectors else folder.update)(on_progress)
         corpus, settings = self.workspace.view(seconds=0).corpus, self.workspace.settings
@@ -109,6 +109,10 @@ class Engine:
 
     def closed(self, file: Path) -> None:
         self.workspace.buffers.close(file)
+
+    def without_unsaved_text(self) -> contextlib.AbstractContextManager[None]:
+        """Requests that are made inside it see the files as they are on disk. Others are not affected."""
+        return self.workspace.buffers.hidden()
 
     def parse_edits(self) -> None:
         """Do now what the next request would have to."""

@@ -9,9 +9,9 @@ from ibid_server.engine import CitationTracker
 from ibid_server.errors import IbidError
 from ibid_server.lsp.diagnostics import SOURCE, OpenNote, open_notes
 from ibid_server.lsp.session import Session, path_of
+from ibid_server.types import IMPACT
 
 OPTIONS = types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])
-IMPACT = "What breaks if I change this?"
 MOST_ERRORS = 3
 TITLE_CHARS = 50
 

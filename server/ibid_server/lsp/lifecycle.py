@@ -84,6 +84,7 @@ async def did_save(session: Session, params: types.DidSaveTextDocumentParams) ->
 async def _configure(session: Session, engine: Engine) -> None:
     engine.configure(session.roots, session.editor_settings)
     await asyncio.to_thread(engine.status)
+    await session.relay.offer(engine)
 
 
 def _object(value: object) -> dict[str, Any]:

@@ -44,8 +44,8 @@ def create_server(default_root: Path, pages: Pages) -> Session:
     session = Session(version("ibid-lsp"), default_root)
     session.feature(types.INITIALIZE)(lambda params: _initialize(session, pages, params))
     # Helix kills the server as soon as it has replied.
-    session.feature(types.SHUTDOWN)(lambda _: pages.remove())
-    session.feature(types.EXIT)(lambda _: _exit(pages, 0 if session.protocol.has_shut_down else 1))
+    session.feature(types.SHUTDOWN)(lambda _: _clear_away(session, pages))
+    session.feature(types.EXIT)(lambda _: _exit(session, pages, 0 if session.protocol.has_shut_down else 1))
     for method, handler in STANDARD.items():
         session.feature(method)(_bound(session, handler))
     for method in methods.METHODS:
@@ -58,13 +58,13 @@ def serve(default_root: Path, streams: Streams) -> NoReturn:
     pages = Pages()
     session = create_server(default_root, pages)
     for ending in ending_signals():
-        signal.signal(ending, lambda number, _: _exit(pages, 128 + number))
+        signal.signal(ending, lambda number, _: _exit(session, pages, 128 + number))
     session.protocol.set_writer(streams)
     reading = session.protocol.listen(LimitedInput(streams))
     with contextlib.suppress(BrokenPipeError, KeyboardInterrupt):
         # pygls's own `start_io` would wait for every thread once the editor has gone.
         asyncio.new_event_loop().run_until_complete(reading)
-    _exit(pages, 0)
+    _exit(session, pages, 0)
 
 
 def _initialize(session: Session, pages: Pages, params: types.InitializeParams) -> None:
@@ -105,8 +105,13 @@ def _is_unexpected(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
 
 
-def _exit(pages: Pages, code: int) -> NoReturn:
-    """No thread is waited for: the index survives an end at any moment, and workers end with their pipes."""
+def _clear_away(session: Session, pages: Pages) -> None:
+    session.relay.close()
     pages.remove()
+
+
+def _exit(session: Session, pages: Pages, code: int) -> NoReturn:
+    """No thread is waited for: the index survives an end at any moment, and workers end with their pipes."""
+    _clear_away(session, pages)
     sys.stderr.flush()
     os._exit(code)

@@ -17,6 +17,7 @@ from ibid_server.engine import CitationTracker, Engine
 from ibid_server.errors import UsageError
 from ibid_server.lsp.client import Client
 from ibid_server.lsp.protocol import Protocol
+from ibid_server.relay.host import Host
 from ibid_server.types import Selection
 
 T = TypeVar("T")
@@ -32,6 +33,7 @@ class Session(LanguageServer):
         self.roots = [default_root]
         self.editor_settings: dict[str, Any] = {}
         self.client = Client()
+        self.relay = Host()
         self.edits = 0
         self.changed = asyncio.Event()
         """Set when the engine's status may differ."""

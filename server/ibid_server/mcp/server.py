@@ -76,8 +76,9 @@ def create_server(tools: Tools) -> MCPServer:
 
 
 def serve(root: Path) -> NoReturn:
+    tools = Tools(root)
+
     async def run() -> None:
-        tools = Tools(root)
         server = create_server(tools)
         tools.start()
         await server.run_stdio_async()
@@ -86,6 +87,7 @@ def serve(root: Path) -> NoReturn:
         asyncio.new_event_loop().run_until_complete(run())
     except* (KeyboardInterrupt, BrokenPipeError):
         pass  # The client has gone. Before Python 3.12, `suppress` does not look into a group.
+    tools.relay.close()
     # No thread is waited for: the index survives an end at any moment.
     sys.stderr.flush()
     os._exit(0)

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +12,8 @@ from pydantic import Field
 
 from ibid_server.errors import UsageError
 from ibid_server.mcp import results
+from ibid_server.relay.client import borrow_engine
+from ibid_server.relay.host import Host
 from ibid_server.types import AnswerProgress, Question, Selection
 
 if TYPE_CHECKING:
@@ -33,11 +36,14 @@ class Tools:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._starting: asyncio.Task[Engine] | None = None
+        self._loading: asyncio.Task[Engine] | None = None
+        self.relay = Host()
 
-    def start(self) -> "asyncio.Task[Engine]":
-        """The engine's imports take a while, so they run in a thread beside the first messages."""
-        self._starting = self._starting or asyncio.create_task(asyncio.to_thread(self._load))
-        return self._starting
+    def start(self) -> None:
+        """Finding or loading an engine takes a while, so it begins beside the first messages."""
+        self._starting = asyncio.create_task(self._engine())
+        # The first call meets the same failure, and reports it.
+        self._starting.add_done_callback(lambda task: task.cancelled() or task.exception())
 
     async def search(
         self,
@@ -131,7 +137,7 @@ class Tools:
         """Review a change: the symbols added, changed and removed, their users and tests, and the lines of
         docs and notes that it makes untrue. Use it after your edits, to see what else needs one."""
         engine = await self._engine()
-        return results.report(await engine.ask(engine.changes_question(since)))
+        return results.report(await engine.ask(await asyncio.to_thread(engine.changes_question, since)))
 
     async def check(
         self,
@@ -188,10 +194,27 @@ class Tools:
         return results.excerpt(text.text, *sorted([startLine, endLine or sys.maxsize]))
 
     async def _engine(self) -> "Engine":
-        engine = await asyncio.shield(self.start())
+        """A running server's, which saves a second copy of the index, until one of its own is needed."""
+        loop = asyncio.get_running_loop()
+
+        def open_own() -> "Engine":
+            return asyncio.run_coroutine_threadsafe(self._own_engine(), loop).result()
+
+        borrowed = None if self._loading else await asyncio.to_thread(borrow_engine, self._root, {}, open_own)
+        return borrowed or await self._own_engine()
+
+    async def _own_engine(self) -> "Engine":
+        self._loading = self._loading or asyncio.create_task(self._load_and_offer())
+        engine = await asyncio.shield(self._loading)
         # An agent asks about a file in the instant after it writes it, which can be before the watcher knows.
         engine.rescan()
         await engine.started()
+        return engine
+
+    async def _load_and_offer(self) -> "Engine":
+        # Every thread of the loop's own pool may be waiting for this, in `open_own`.
+        engine = await asyncio.wrap_future(ThreadPoolExecutor(1).submit(self._load))
+        await self.relay.offer(engine)
         return engine
 
     def _load(self) -> "Engine":

@@ -20,7 +20,6 @@ _OF_CHANGES = (
     rf"(?:which|what) (?:docs|notes) (?:are|went) (?:now )?(?:untrue|stale|out of date|outdated){_SINCE}",
     r"what (?:have|did) i changed?",
 )
-IMPACT = "What breaks if I change this?"
 BRANCH = "branch"
 """The range from where the current branch left the main one."""
 

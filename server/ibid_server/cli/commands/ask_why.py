@@ -8,7 +8,7 @@ import click
 from ibid_server.cli.answer_display import show_answer
 from ibid_server.cli.conversation import converse
 from ibid_server.cli.filter_options import FilteredCommand, filter_options
-from ibid_server.cli.open_engine import current_engine
+from ibid_server.cli.open_engine import nearest_engine
 from ibid_server.cli.paths import text_from_root
 from ibid_server.cli.piped import Pipe
 from ibid_server.cli.terminal import common_options, complain, has_terminal, write_file
@@ -52,7 +52,7 @@ def ask(
     if not question and has_terminal():
         if save:
             raise UsageError("--save keeps one answer. Give the question with it.")
-        with current_engine(root, model=model) as engine:
+        with nearest_engine(root, model=model) as engine:
             return converse(engine, template, as_json)
     pipe, waits = Pipe(), question[:1] == ("-",)
     typed = question[waits:]
@@ -60,7 +60,7 @@ def ask(
     text = checked_text(text, "question")
     if save and save.exists():
         raise IbidError(f"{save} exists. Choose another name for the note, or delete that file.")
-    with current_engine(root, model=model) as engine:
+    with nearest_engine(root, model=model) as engine:
         material = "" if not typed else pipe.text(None) if waits else pipe.text()
         asked = replace(template, text=text_from_root(text, root), material=text_from_root(material, root))
         answer = show_answer(engine, asked, as_json)
@@ -84,6 +84,6 @@ def why(
 
     It is lines such as pay.py:12-20, a file, a symbol or a commit.
     """
-    with current_engine(root, model=model) as engine:
+    with nearest_engine(root, model=model) as engine:
         asked = engine.why_question(target, " ".join(question), Path.cwd())
         show_answer(engine, replace(asked, generate=not no_generate), as_json)

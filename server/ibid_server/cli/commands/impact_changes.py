@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ibid_server.cli.answer_display import show_answer
-from ibid_server.cli.open_engine import current_engine
+from ibid_server.cli.open_engine import nearest_engine
 from ibid_server.cli.terminal import common_options
 
 
@@ -17,7 +17,7 @@ def impact(target: str, root: Path, as_json: bool) -> None:
 
     It is a symbol, a file, or lines such as pay.py:12.
     """
-    with current_engine(root) as engine:
+    with nearest_engine(root) as engine:
         show_answer(engine, engine.impact_question(target, Path.cwd()), as_json, is_quiet=True)
 
 
@@ -30,7 +30,7 @@ def changes(words: tuple[str, ...], strict: bool, root: Path, as_json: bool) -> 
 
     RANGE is a branch, a tag, A..B or a day, as in "since last week". Default: what is not committed.
     """
-    with current_engine(root) as engine:
+    with nearest_engine(root) as engine:
         answer = show_answer(engine, engine.changes_question(" ".join(words)), as_json, is_quiet=True)
     if strict and any(claim.verdict == "contradicted" for claim in answer.claims):
         raise SystemExit(1)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ibid_server.cli.answer_display import show_answer
-from ibid_server.cli.open_engine import current_engine
+from ibid_server.cli.open_engine import nearest_engine
 from ibid_server.cli.terminal import common_options, complain, write_file
 from ibid_server.errors import IbidError
 
@@ -20,7 +20,7 @@ def map_command(path: str, save: Path | None, root: Path, as_json: bool) -> None
     """Give an overview of the workspace, or of the folder PATH, without a model."""
     if save and save.exists():
         raise IbidError(f"{save} exists. Choose another name for the note, or delete that file.")
-    with current_engine(root) as engine:
+    with nearest_engine(root) as engine:
         question = engine.overview_question(path, Path.cwd())
         answer = show_answer(engine, question, as_json, is_quiet=True)
     if save:

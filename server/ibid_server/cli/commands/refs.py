@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ibid_server.cli.filter_options import FilteredCommand, filter_options
-from ibid_server.cli.open_engine import current_engine
+from ibid_server.cli.open_engine import nearest_engine
 from ibid_server.cli.passages import line_at, quickfix_entry
 from ibid_server.cli.terminal import common_options, complain, print_json
 from ibid_server.errors import UsageError
@@ -41,7 +41,7 @@ def refs(
     if not all(":" in word for word in written):
         raise UsageError("`ibid refs` takes one name, and then filters. Put quotes around several words.")
     checked_text(name, "name")
-    with current_engine(root) as engine:
+    with nearest_engine(root) as engine:
         found = engine.references(name, [*filters, *written], follow, limit)
     if as_json:
         print_json(found)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ibid_server.cli.filter_options import FilteredCommand, filter_options
-from ibid_server.cli.open_engine import current_engine
+from ibid_server.cli.open_engine import nearest_engine
 from ibid_server.cli.passages import passage, quickfix_entry
 from ibid_server.cli.terminal import common_options, complain, print_json
 from ibid_server.limits import DEFAULT_HITS, checked_text
@@ -37,7 +37,7 @@ def search(
 ) -> None:
     """List the passages that best match QUERY. With filters alone, list the newest that pass."""
     text = checked_text(" ".join(query or filters), "query")
-    with current_engine(root) as engine:
+    with nearest_engine(root) as engine:
         found = engine.search(text, limit, "thorough" if thorough else "fast", filters if query else ())
     if as_json:
         print_json(found)
