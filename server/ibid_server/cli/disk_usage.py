@@ -17,6 +17,7 @@ from ibid_server.errors import IbidError
 from ibid_server.folders import cache_folder, config_file, data_folder
 from ibid_server.models.hugging_face import downloaded, downloads_file
 from ibid_server.models.own_server import OwnOllama
+from ibid_server.relay import sockets
 
 _SMALL_MODELS = {
     "Xenova/all-MiniLM-L6-v2": {"onnx/model_quantized.onnx", "tokenizer.json"},
@@ -63,7 +64,9 @@ def remove(items: list[Item]) -> None:
 def _places() -> dict[str, tuple[str, list[Path]]]:
     cache, data = cache_folder(), data_folder()
     other = [
-        *named(cache / "models", r"(reranker|granite)-v\d+\.onnx"),
+        *named(cache / "models", r"(reranker|granite|judge)-v\d+\.onnx"),
+        *_unpacked_grammars(),
+        *named(cache / "sockets", sockets.NAME.pattern),
         *named(cache / "speed", r"[0-9a-f]{16}\.json"),
         *named(data, r"setup\.lock"),
         *(folder for folder in named(cache, r"import-\w{8}") if _names_in(folder) == {"model.gguf"}),
@@ -74,12 +77,20 @@ def _places() -> dict[str, tuple[str, list[Path]]]:
         "traces": ("Traces of answers", named(data / "traces", r"[0-9a-f]{12}\.json")),
         "ollama": ("ibid's own Ollama and its models", OwnOllama().files()),
         "models": ("ibid's models in the Hugging Face cache", list(_downloaded_models())),
-        "other": ("Converted models and measured speeds", other),
+        "other": ("Converted models, unpacked grammars and measured speeds", other),
         "settings": (
             "Your settings and sources",
             named(config_file().parent, r"config\.toml|sources\.(json|lock|draft)"),
         ),
     }
+
+
+def _unpacked_grammars() -> list[Path]:
+    """Another program that uses them unpacks them again."""
+    from semble_grammars.cache import cache_dir
+
+    platforms = named(cache_dir(), r"(linux|macos|windows)-\w+")
+    return [file for folder in platforms for file in named(folder, r"(lib)?tree.sitter.\w+\.(so|dylib|dll)")]
 
 
 def _downloaded_models() -> Iterator[Path]:

@@ -33,6 +33,12 @@ def hub(tmp_path, monkeypatch):
     return tmp_path / "hub"
 
 
+@pytest.fixture(autouse=True)
+def grammars(tmp_path, monkeypatch):
+    monkeypatch.setenv("SEMBLE_GRAMMARS_CACHE_DIR", str(tmp_path / "grammars"))
+    return tmp_path / "grammars"
+
+
 @pytest.fixture
 def home():
     return Path(os.environ["IBID_HOME"])
@@ -65,6 +71,18 @@ def test_all_that_real_use_leaves_is_removed_and_nothing_else(home, workspace, s
 def test_the_small_models_are_those_that_ibid_fetches():
     fetched = {module.REPOSITORY for module in (granite, minilm, reranker, judge)}
     assert set(disk_usage._SMALL_MODELS) == fetched
+
+
+def test_converted_models_and_unpacked_grammars_are_listed_and_removed(home, grammars, workspace):
+    write(home, {f"models/{model._file.name}": "x" for model in (judge.MODEL, reranker.RERANKER)})
+    workspace({"pay.lua": "function refund() end\n"}).engine.update()
+    kept = {home / "models" / name for name in files_in(home / "models")}
+    kept |= {grammars / name for name in files_in(grammars)}
+    write(grammars, {"notes.txt": "x"})
+    [other] = [item for item in json.loads(disk("--json").stdout)["items"] if item["name"] == "other"]
+    assert set(map(Path, other["paths"])) == kept and len(kept) == 3
+    disk("--remove", "--yes")
+    assert (files_in(home), files_in(grammars)) == (set(), {"notes.txt"})
 
 
 def test_nothing_goes_without_consent(home, monkeypatch):
