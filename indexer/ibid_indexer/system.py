@@ -5,6 +5,7 @@ Locks are `filelock`'s and folders are `platformdirs`'s. `watch` has a source of
 
 import contextlib
 import io
+import mmap
 import os
 import shlex
 import signal
@@ -14,6 +15,7 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,24 @@ _SECONDS_FOR_READERS = (0.01, 0.05, 0.2, 1)
 
 def program_name(name: str) -> str:
     return f"{name}.exe" if sys.platform == "win32" else name
+
+
+class MappedFile:
+    """Windows cannot delete a file that is open or mapped, so there it is read whole."""
+
+    def __init__(self, file: Path) -> None:
+        self._descriptor: int | None = None
+        self._read = file.stat()
+        if sys.platform == "win32":
+            self.content = memoryview(file.read_bytes())
+        else:
+            self._descriptor = os.open(file, os.O_RDONLY)
+            weakref.finalize(self, os.close, self._descriptor)
+            self.content = memoryview(mmap.mmap(self._descriptor, 0, access=mmap.ACCESS_READ))
+
+    def stat(self) -> os.stat_result:
+        """Of what `content` shows, even after the file is deleted."""
+        return self._read if self._descriptor is None else os.fstat(self._descriptor)
 
 
 def shell_word(text: str) -> str:

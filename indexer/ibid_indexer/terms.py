@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import Stemmer
 
-ID_BYTES = 4
+ID_BYTES = 8
 T = TypeVar("T")
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"  # Thai, kana, Han, Hangul
@@ -51,11 +51,21 @@ _SEEDS = {field: zlib.crc32(f"{field}:".encode()) for field in Field}
 
 
 def term_id(field: Field, term: str) -> int:
+    """The upper half of its whole id. Anchors keep this, and two terms of a large index may share it."""
     return zlib.crc32(term.encode("utf-8", "replace"), _SEEDS[field])
 
 
+def whole_id(field: Field, term: str) -> int:
+    return _whole_id(_SEEDS[field], term.encode("utf-8", "replace"))
+
+
+def _whole_id(seed: int, term: bytes) -> int:
+    """With another seed, terms of one length would collide in both halves. Read backwards they do not."""
+    return zlib.crc32(term, seed) << 32 | zlib.crc32(term[::-1])
+
+
 def packed_id(field: Field, term: str) -> bytes:
-    return term_id(field, term).to_bytes(ID_BYTES, "little")
+    return whole_id(field, term).to_bytes(ID_BYTES, "little")
 
 
 def packed_terms(field: Field, text: str) -> bytes:
@@ -84,9 +94,8 @@ class Memo(dict[bytes, T]):
 
 
 def _packed_token(seed: int, token: str) -> bytes:
-    """`packed_id` is written out here, since a call for each term slows indexing."""
     found = word_terms(token) if token.isascii() else terms(token)
-    return b"".join([zlib.crc32(term.encode(), seed).to_bytes(ID_BYTES, "little") for term in found])
+    return b"".join([_whole_id(seed, term.encode()).to_bytes(ID_BYTES, "little") for term in found])
 
 
 _PACKED = {field: Memo(partial(_packed_token, seed)) for field, seed in _SEEDS.items()}

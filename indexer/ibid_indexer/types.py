@@ -111,7 +111,7 @@ class ChunkRow(NamedTuple):
     """The hash of the text that is embedded for it."""
     length: int
     terms: bytes
-    """Term ids as 32-bit integers, with repeats."""
+    """Term ids as 64-bit integers, with repeats."""
     definitions: list[tuple[str, str, tuple[str, ...], int, int, int, str, str]]
     references: list[tuple[str, str, int]]
 

@@ -57,7 +57,7 @@ def asked(workspace, scripted_ollama):
     scripted_ollama.reply(f"The password is {SECRET}.")
     ws = workspace(FILES, ollama_host=scripted_ollama.host)
     ws.ask(QUESTION)
-    assert holders() == {".lance", ".json"}
+    assert holders() == {".lance", ".arrow", ".json"}
     return ws
 
 
@@ -137,7 +137,7 @@ def attached(workspace, scripted_ollama, tmp_path):
     ws = workspace({"a.py": "a = 1\n"}, ollama_host=scripted_ollama.host)
     ibid("source", "add", "keys", write(tmp_path, LOGIN), "--root", ws.root)
     ws.ask(QUESTION)
-    assert holders() == {".lance", ".json"}
+    assert holders() == {".lance", ".arrow", ".json"}
     return ws
 
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ibid_indexer.terms import Field, packed_terms, term_id, terms, word_parts
+from ibid_indexer.terms import Field, packed_terms, terms, whole_id, word_parts
 
 
 @pytest.mark.parametrize(
@@ -46,5 +46,5 @@ def test_a_name_is_found_inside_a_sentence_without_spaces():
 
 @given(st.text(st.sampled_from("aB_9 .-é́文档ж\n"), max_size=40))
 def test_packed_terms_are_the_ids_of_the_terms(text):
-    expected = [term_id(Field.BODY, term) for term in terms(text)]
-    assert np.frombuffer(packed_terms(Field.BODY, text), "<u4").tolist() == expected
+    expected = [whole_id(Field.BODY, term) for term in terms(text)]
+    assert np.frombuffer(packed_terms(Field.BODY, text), "<u8").tolist() == expected

@@ -21,12 +21,13 @@ from filelock import FileLock, Timeout
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.errors import IbidError
 from ibid_indexer.store.lance import lancedb
+from ibid_indexer.store.shelf import Shelf
 
 log = logging.getLogger(__name__)
 
 # Raise it when a file's rows or the tables' columns change, by our code or by a parser's new version.
 # Every index is then built again, with its vectors from the cache. `test_version.py` says when it is due.
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 FORMAT_FILE = "format.json"
 SILENT_SECONDS = 2
 _DISK_FAULTS = ("no space left", "quota", "permission denied", "read-only file system", "not enough space")
@@ -66,6 +67,7 @@ class Database:
         """Held by the thread of this process that has the lock."""
         self._connection: Any = None
         self._open: dict[str, Any] = {}
+        self._shelves: dict[str, Shelf] = {}
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -100,7 +102,11 @@ class Database:
     def names(self) -> list[str]:
         return [table.stem for table in self._tables.glob("*.lance")]
 
+    def shelf(self, name: str) -> Shelf:
+        return self._shelves.setdefault(name, Shelf(self._tables / f"{name}.shelf"))
+
     def drop(self, name: str) -> None:
+        self.shelf(name).clear()
         self._open.pop(name, None)
         with suppress(FileNotFoundError):
             shutil.rmtree(self._tables / f"{name}.lance")
@@ -148,12 +154,12 @@ class Database:
             return abs(time.time() - first)
         return 0
 
-    def version(self, name: str) -> object:
+    def version(self, name: str) -> list[object]:
         """Differs after any write to the table. Asking LanceDB would take a hundred times longer."""
         try:
-            return self._manifests(name).stat().st_mtime_ns, frozenset(os.listdir(self._manifests(name)))  # noqa: PTH208
+            return [self._manifests(name).stat().st_mtime_ns, *sorted(os.listdir(self._manifests(name)))]  # noqa: PTH208
         except (FileNotFoundError, NotADirectoryError):
-            return ()
+            return []
 
     def versions(self, name: str) -> int:
         return sum(1 for _ in self._manifests(name).glob("*.manifest"))
@@ -216,6 +222,15 @@ class Journal:
         self._last_entry = 0
         self._rows_seen = 0
         self._version: object = None
+
+    @property
+    def position(self) -> list[Any]:
+        """How far it has been read, in a form that JSON keeps."""
+        return [self._last_entry, self._rows_seen, self._version]
+
+    @position.setter
+    def position(self, position: list[Any]) -> None:
+        self._last_entry, self._rows_seen, self._version = position
 
     def read_new(self) -> tuple[pa.Table | None, bool]:
         """The unseen rows, oldest first, and whether they replace all that was seen before."""

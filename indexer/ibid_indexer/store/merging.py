@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ibid_indexer.store.segment import Segment
+from ibid_indexer.store.shelf import Shelf
 from ibid_indexer.store.snapshot import Part
 from ibid_indexer.store.vectors import Vectors
 
@@ -24,6 +25,24 @@ def current(parts: Sequence[Part], revisions: NDArray[np.int64], vectors: Vector
         if live.any():
             renewed.append(part if 2 * _size(part) > len(part.segment) else _joined([part]))
     return renewed
+
+
+def shelved(parts: Sequence[Part], listed: Sequence[Part], shelf: Shelf) -> list[Part]:
+    """The same files, in few parts that are all on the shelf. Outdated text is never written."""
+    taken = np.concatenate([np.zeros(0, np.int64), *(part.segment.revisions for part in listed)])
+    few = merged([*listed, *filter(None, (_without(part, taken) for part in parts))], most_small=2)
+    on_shelf = {part.segment.piece for part in listed} - {None}
+    for part in few:
+        if part.segment.piece not in on_shelf:
+            part.segment.shelve(shelf)
+    return few
+
+
+def _without(part: Part, revisions: NDArray[np.int64]) -> Part | None:
+    live = part.live_files & ~np.isin(part.segment.revisions, revisions)
+    if not live.any():
+        return None
+    return part if live.all() else _joined([Part(part.segment, live, part.vectors)])
 
 
 def merged(parts: Sequence[Part], most_small: int = MOST_SMALL_PARTS) -> list[Part]:

@@ -14,7 +14,6 @@ from ibid_indexer.rows import KEY_BYTES
 from ibid_indexer.terms import ID_BYTES
 from ibid_indexer.types import ChunkRow, Extracted, FileRecord, Metadata
 
-_MOST_COUNTED = 255
 _NOTHING = Metadata()
 _KEY = pa.binary(KEY_BYTES)
 _NAMES = pa.list_(pa.string())
@@ -60,8 +59,7 @@ CHUNKS = pa.schema(
         "context": pa.string(),
         "key": _KEY,
         "length": pa.int32(),
-        "terms": pa.list_(pa.uint32()),
-        "counts": pa.list_(pa.uint8()),
+        "terms": pa.list_(pa.uint64()),
         "definitions": pa.list_(_DEFINITION),
         "references": pa.list_(_REFERENCE),
     }
@@ -87,21 +85,13 @@ def chunks_table(files: Sequence[tuple[int, Extracted]]) -> pa.Table:
         return CHUNKS.empty_table()
     names = ("revision", "path", "language", "about", *ChunkRow._fields)
     columns = dict(zip(names, zip(*rows, strict=True), strict=True))
-    columns["terms"], columns["counts"] = _counted(columns["terms"])
+    columns["terms"] = _unpacked(columns["terms"])
     return pa.table(columns, CHUNKS)
 
 
-def _counted(packed: Sequence[bytes]) -> tuple[pa.ListArray, pa.ListArray]:
-    """Each row's distinct terms, and how often each occurs."""
-    sizes = np.fromiter(map(len, packed), np.intp, len(packed)) // ID_BYTES
-    firsts = np.arange(len(packed) + 1, dtype=np.uint64) << 32
-    pairs = np.repeat(firsts[:-1], sizes) | np.frombuffer(b"".join(packed), "<u4")
-    distinct, counts = np.unique(pairs, return_counts=True)
-    offsets = pa.array(distinct.searchsorted(firsts), pa.int32())
-    return (
-        pa.ListArray.from_arrays(offsets, distinct.astype(np.uint32)),
-        pa.ListArray.from_arrays(offsets, np.minimum(counts, _MOST_COUNTED).astype(np.uint8)),
-    )
+def _unpacked(terms: Sequence[bytes]) -> pa.ListArray:
+    offsets = np.cumsum([0, *map(len, terms)]) // ID_BYTES
+    return pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), np.frombuffer(b"".join(terms), "<u8"))
 
 
 def _metadata_text(metadata: Metadata) -> str:
@@ -125,5 +115,12 @@ def vectors_table(keys: Sequence[bytes], matrix: Matrix) -> pa.Table:
     return pa.table({"key": pa.array(keys, _KEY), "vector": vectors})
 
 
-def matrix_of(column: pa.ChunkedArray) -> NDArray[Any]:
-    return np.asarray(column.combine_chunks().flatten()).reshape(-1, column.type.list_size)
+def whole(column: pa.ChunkedArray | pa.Array) -> pa.Array:
+    """Without a copy, unless it is in several chunks."""
+    if isinstance(column, pa.ChunkedArray):
+        return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    return column
+
+
+def matrix_of(column: pa.ChunkedArray | pa.Array) -> NDArray[Any]:
+    return np.asarray(whole(column).flatten()).reshape(-1, column.type.list_size)

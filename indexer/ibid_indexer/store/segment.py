@@ -11,54 +11,71 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ibid_indexer.rows import KEY_BYTES
-from ibid_indexer.store.schema import metadata_of
+from ibid_indexer.store.postings import Postings
+from ibid_indexer.store.schema import metadata_of, whole
+from ibid_indexer.store.shelf import Piece, Shelf
 from ibid_indexer.types import File
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-_ROW_BITS = np.uint64(0xFFFFFF00)
-_NO_ROWS = np.zeros(0, np.intp)
+_OF_A_FILE = ["path", "language", "revision", "about"]
 
 
 class Segment:
+    piece: Piece | None = None
+    """The file that it is mapped from."""
+
     def __init__(
         self, root: Path, chunks: pa.Table, source: str = "", commit: str = "", remote: bool = False
     ) -> None:
         """`chunks` holds each file's rows together and in order."""
         starts = np.flatnonzero(np.diff(chunks["revision"].to_numpy(), prepend=-1))
-        heads = chunks.select(["path", "language", "revision", "about"]).take(starts).to_pydict()
-        files = [
-            File(root, path, language, revision, metadata_of(metadata), source, commit, remote)
-            for path, language, revision, metadata in zip(*heads.values(), strict=True)
-        ]
-        table = chunks.drop_columns(["revision", "path", "language", "about", "terms", "counts"])
-        self._hold(files, np.diff(starts, append=len(chunks)), table, _postings(chunks))
+        heads = chunks.select(_OF_A_FILE).take(starts)
+        heads = heads.append_column("rows", [np.diff(starts, append=len(chunks))])
+        self._hold(heads, chunks.drop_columns([*_OF_A_FILE, "terms"]), Postings.of(chunks["terms"]))
+        self.files = _files(heads, root, source, commit, remote)
+
+    @classmethod
+    def mapped(cls, root: Path, piece: Piece, source: str) -> "Segment":
+        segment = cls.__new__(cls)
+        segment._map(piece)
+        segment.files = _files(segment._heads, root, source)
+        return segment
 
     @classmethod
     def joined(cls, pieces: Sequence[tuple["Segment", Mask]]) -> "Segment":
         """The marked files of each segment."""
-        files: list[File] = []
-        sizes, tables, postings, start = [], [], [], 0
-        for segment, marked in pieces:
-            kept = np.repeat(marked, segment.file_sizes)
-            files += compress(segment.files, marked)
-            sizes.append(segment.file_sizes[marked])
-            tables.append(segment._table if kept.all() else segment._table.filter(kept))
-            postings.append(_renumbered(segment._postings, kept, start))
-            start += len(tables[-1])
+        rows = [(segment, np.repeat(marked, segment.file_sizes)) for segment, marked in pieces]
         joined = cls.__new__(cls)
-        joined._hold(files, np.concatenate(sizes), pa.concat_tables(tables), np.concatenate(postings))
+        joined._hold(
+            pa.concat_tables(segment._heads.filter(marked) for segment, marked in pieces),
+            pa.concat_tables(one._table if kept.all() else one._table.filter(kept) for one, kept in rows),
+            Postings.joined([(segment.postings, kept) for segment, kept in rows]),
+        )
+        joined.files = [file for segment, marked in pieces for file in compress(segment.files, marked)]
         return joined
 
-    def _hold(self, files: list[File], sizes: Rows, table: pa.Table, postings: NDArray[np.uint64]) -> None:
-        postings.sort()
-        self.files, self.file_sizes, self._postings = files, sizes, postings
-        self._table = table.combine_chunks()
+    def shelve(self, shelf: Shelf) -> None:
+        """It is mapped from then on, which frees its memory and keeps all that was worked out from it."""
+        tables = {"heads": self._heads, "chunks": self._table}
+        arrays = {name: table.to_batches()[0].to_struct_array() for name, table in tables.items()}
+        self._map(shelf.put(arrays | {name: pa.array(it) for name, it in self.postings._asdict().items()}))
+
+    def _map(self, piece: Piece) -> None:
+        heads, table = (pa.Table.from_struct_array(piece.arrays[name]) for name in ("heads", "chunks"))
+        self._hold(heads, table, Postings(*(piece.arrays[name].to_numpy() for name in Postings._fields)))
+        self.piece = piece
+
+    def _hold(self, heads: pa.Table, table: pa.Table, postings: Postings) -> None:
+        """The numbers are copied, so that counting rows never touches a mapped file."""
+        self._heads, self._table, self.postings = heads.combine_chunks(), table.combine_chunks(), postings
         self.columns = dict(zip(table.column_names, self._table.columns, strict=True))
-        self.revisions = np.array([file.revision for file in files], np.int64)
-        self.start_lines: NDArray[np.int32] = self.columns["start_line"].to_numpy()
-        self.lengths: NDArray[np.int32] = self.columns["length"].to_numpy()
+        self.file_sizes: Rows = heads["rows"].to_numpy().copy()
+        self.revisions: NDArray[np.int64] = heads["revision"].to_numpy().copy()
+        self.start_lines: NDArray[np.int32] = table["start_line"].to_numpy().copy()
+        self.lengths: NDArray[np.int32] = table["length"].to_numpy().copy()
+        self.keys = short_keys(self.columns["key"])
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -68,46 +85,24 @@ class Segment:
     def __len__(self) -> int:
         return len(self._table)
 
-    @cached_property
-    def keys(self) -> NDArray[np.uint64]:
-        return short_keys(self.columns["key"])
-
-    def postings(self, term: int, start: int) -> NDArray[np.intp]:
-        """Each as its row, counted from `start`, above 8 bits of count."""
-        bounds = np.array([term << 32, term << 32 | 0xFFFFFFFF], np.uint64)
-        first, last = self._postings.searchsorted(bounds).tolist()
-        if first == last:
-            return _NO_ROWS
-        return self._postings[first:last].astype(np.uint32).astype(np.intp) + (start << 8)
-
     def outline(self) -> list[tuple[int, str, list[str]]]:
         """The row, name and scope of every definition."""
-        column = self.columns["definitions"].combine_chunks()
+        column = whole(self.columns["definitions"])
         names, scopes = (column.flatten().field(name).to_pylist() for name in ("name", "scope"))
         return list(zip(pc.list_parent_indices(column).to_pylist(), names, scopes, strict=True))
 
 
-def _postings(chunks: pa.Table) -> NDArray[np.uint64]:
-    """Each posting is one integer: 32 bits of term, 24 of row and 8 of count."""
-    sizes = pc.list_value_length(chunks["terms"]).to_numpy()
-    postings: NDArray[np.uint64] = pc.list_flatten(chunks["terms"]).to_numpy().astype(np.uint64)
-    postings <<= 32
-    postings |= np.repeat(np.arange(len(chunks), dtype=np.uint32) << 8, sizes)
-    postings |= pc.list_flatten(chunks["counts"]).to_numpy()
-    return postings
+def _files(heads: pa.Table, root: Path, source: str, commit: str = "", remote: bool = False) -> list[File]:
+    return [
+        File(root, path, language, revision, metadata_of(about), source, commit, remote)
+        for path, language, revision, about in zip(
+            *heads.select(_OF_A_FILE).to_pydict().values(), strict=True
+        )
+    ]
 
 
-def _renumbered(postings: NDArray[np.uint64], kept: Mask, start: int) -> NDArray[np.uint64]:
-    """The postings of the kept rows, which now count from `start`."""
-    if kept.all():
-        return postings + np.uint64(start << 8)
-    rows = (postings & _ROW_BITS) >> 8
-    numbers = (np.cumsum(kept) + start - 1).astype(np.uint64) << 8
-    return np.asarray((postings & ~_ROW_BITS | numbers[rows])[kept[rows]])
-
-
-def short_keys(column: pa.ChunkedArray) -> NDArray[np.uint64]:
+def short_keys(column: pa.ChunkedArray | pa.Array) -> NDArray[np.uint64]:
     """The first 64 bits of each key, which are plenty within one index."""
-    keys = column.combine_chunks()
+    keys = whole(column)
     words = np.frombuffer(keys.buffers()[1], np.uint64, len(keys) * KEY_BYTES // 8, keys.offset * KEY_BYTES)
     return words[:: KEY_BYTES // 8].copy()

@@ -16,10 +16,11 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ibid_indexer.embedding import Matrix
+from ibid_indexer.store.postings import COUNT_BITS
 from ibid_indexer.store.segment import Mask as Mask
 from ibid_indexer.store.segment import Rows, Segment
 from ibid_indexer.store.vectors import Vectors
-from ibid_indexer.terms import Field, term_id
+from ibid_indexer.terms import Field, whole_id
 from ibid_indexer.types import Chunk, Definition, File, Reference
 
 MOST_RECENT_POSTINGS = 2_000_000
@@ -56,7 +57,8 @@ class Snapshot:
     def __init__(self, parts: Sequence[Part] = ()) -> None:
         self.parts = tuple(parts)
         self._starts = [0, *accumulate(len(part.segment) for part in parts)]
-        self._recent: dict[int, tuple[Rows, NDArray[np.uint8]]] = {}
+        self._first_rows = np.array(self._starts[:-1], np.intp)
+        self._recent: dict[tuple[Field, str], tuple[Rows, NDArray[np.uint8]]] = {}
         self._recent_size = 0
         self._embedded: tuple[list[int], Mask] = [], np.zeros(0, np.bool_)
 
@@ -112,16 +114,18 @@ class Snapshot:
 
     def postings(self, field: Field, term: str) -> tuple[Rows, NDArray[np.uint8]]:
         """The live rows that hold a term, in order, and how often each does."""
-        return self.postings_by_id(term_id(field, term))
-
-    def postings_by_id(self, wanted: int) -> tuple[Rows, NDArray[np.uint8]]:
         # Several signals ask for each term of a query.
-        if (found := self._recent.get(wanted)) is None:
+        if (found := self._recent.get((field, term))) is None:
             if self._recent_size > MOST_RECENT_POSTINGS:
                 self._recent, self._recent_size = {}, 0
-            found = self._recent[wanted] = self._postings(wanted)
+            wanted = whole_id(field, term)
+            found = self._recent[field, term] = self._postings(wanted, wanted)
             self._recent_size += len(found[0]) + _ENTRY_COST
         return found
+
+    def postings_by_id(self, wanted: int) -> tuple[Rows, NDArray[np.uint8]]:
+        """Those of every term with this `term_id`."""
+        return self._postings(wanted << 32, wanted << 32 | 0xFFFFFFFF)
 
     def rows_with(self, field: Field, term: str) -> Rows:
         return self.postings(field, term)[0]
@@ -191,12 +195,13 @@ class Snapshot:
     def _all_live(self) -> bool:
         return bool(self.live_files.all())
 
-    def _postings(self, term: int) -> tuple[Rows, NDArray[np.uint8]]:
-        found = zip(self.parts, self._starts, strict=False)
-        postings = _joined((part.segment.postings(term, start) for part, start in found), np.intp)
+    def _postings(self, least: int, most: int) -> tuple[Rows, NDArray[np.uint8]]:
+        found = [part.segment.postings.between(least, most) for part in self.parts]
+        entries = _joined(found, np.uint32)
+        rows = (entries >> COUNT_BITS) + np.repeat(self._first_rows, list(map(len, found)))
+        counts = entries.astype(np.uint8)
         if not self._all_live:
-            postings = postings[self.live[postings >> 8]]
-        rows, counts = postings >> 8, postings.astype(np.uint8)
+            rows, counts = rows[kept := self.live[rows]], counts[kept]
         rows.flags.writeable = counts.flags.writeable = False
         return rows, counts
 

@@ -14,6 +14,7 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.embedding import Matrix
@@ -21,6 +22,7 @@ from ibid_indexer.errors import IbidError
 from ibid_indexer.store import merging, schema
 from ibid_indexer.store.database import DamagedError, Database, Journal
 from ibid_indexer.store.segment import Segment, short_keys
+from ibid_indexer.store.shelf import Listing, Shelf
 from ibid_indexer.store.snapshot import Part, Snapshot
 from ibid_indexer.store.vectors import Vectors, decoded, encoded
 from ibid_indexer.types import Extracted, FileRecord
@@ -52,6 +54,13 @@ class Store:
         self.changed_elsewhere: set[str] = set()
         """Paths that another process, or a rebuild, has changed. Whoever checks them clears this."""
         self.snapshot = Snapshot()
+        self._is_new = True
+
+    @property
+    def is_harmed(self) -> bool:
+        """Whether something else has written to a mapped file. The next transaction does without it."""
+        pieces = [*(part.segment.piece for part in self.snapshot.parts), *self.vectors.pieces]
+        return not all(piece.is_intact for piece in pieces if piece)
 
     def transact(self, work: Callable[[], T]) -> T:
         """Run `work` as the only writer, on current records. Damaged tables are dropped first."""
@@ -81,6 +90,8 @@ class Store:
         name = "vectors-" + hashlib.sha256(identity.encode()).hexdigest()[:16]
         if self._vector_journal is None or self._vector_journal.name != name:
             self._vector_journal, self.vectors = Journal(self._database, name), Vectors()
+            if listing := self._database.shelf(name).read():
+                self._vector_journal.position, self.vectors = listing.state["read"], Vectors(listing.pieces)
             self._read_vectors()
             self._publish()
 
@@ -149,10 +160,13 @@ class Store:
         self._stored_chunks = self._live_chunks
         self.on_purge()
 
-    def merge_segments(self) -> None:
-        """For when there is time to spare. It touches no table."""
-        with self._database.turn:
-            self._show(merging.merged(self.snapshot.parts, most_small=2))
+    def shelve(self) -> None:
+        """Merge the snapshot's parts, and leave them where the next start finds them."""
+        with (shelf := self._database.shelf("chunks")).tolerating_faults():
+            self._shelve_chunks(shelf)
+        if (journal := self._vector_journal) and len(self.vectors.keys):
+            with (shelf := self._database.shelf(journal.name)).tolerating_faults():
+                self._shelve_vectors(shelf, {"read": journal.position})
         pa.default_memory_pool().release_unused()
 
     def wipe(self) -> None:
@@ -185,14 +199,64 @@ class Store:
 
     def _attempt(self, work: Callable[[], T]) -> T:
         try:
+            if self._is_new:
+                self._take_from_shelf()
+            elif self.is_harmed:
+                self.changed_elsewhere.add("")
+                self.snapshot = Snapshot()
+                self._forget_positions()
             self._catch_up()
             return work()
         except BaseException:
-            # What was read may not have reached the snapshot.
-            self._files.forget()
-            if self._vector_journal:
-                self._vector_journal.forget()
+            self._forget_positions()  # What was read may not have reached the snapshot.
             raise
+
+    def _forget_positions(self) -> None:
+        self._files.forget()
+        if self._vector_journal:
+            self._vector_journal.forget()
+
+    def _take_from_shelf(self) -> None:
+        self._is_new = False
+        if listing := self._database.shelf("chunks").read():
+            self.records = {record.path: record for record in schema.file_records(listing.rows)}
+            self.changed_elsewhere |= self.records.keys()
+            self._files.position, self._stored_chunks = listing.state["read"], listing.state["stored"]
+            self._show(self._listed_parts(listing))
+            self._publish()
+            if listing.state != self._state():
+                self._stored_chunks = self._database.count("chunks")
+
+    def _state(self) -> dict[str, object]:
+        version = self._database.version("chunks")
+        return {"read": self._files.position, "stored": self._stored_chunks, "chunks": version}
+
+    def _listed_parts(self, listing: Listing) -> list[Part]:
+        held = {part.segment.piece: part for part in self.snapshot.parts}
+        parts = [
+            held.get(piece) or Part.of(Segment.mapped(self._root, piece, self._source), self.vectors)
+            for piece in listing.pieces
+        ]
+        return merging.current(parts, self._revisions(), self.vectors)
+
+    def _revisions(self) -> NDArray[np.int64]:
+        return np.array([record.revision for record in self.records.values()], np.int64)
+
+    def _shelve_chunks(self, shelf: Shelf) -> None:
+        listing = shelf.read()
+        if listing is None or listing.state != self._state():
+            parts = merging.shelved(
+                self.snapshot.parts, self._listed_parts(listing) if listing else [], shelf
+            )
+            self._show(parts)
+            pieces = [part.segment.piece for part in parts if part.segment.piece]
+            shelf.write(Listing(self._state(), schema.files_table(list(self.records.values())), pieces))
+
+    def _shelve_vectors(self, shelf: Shelf, state: dict[str, object]) -> None:
+        listing = shelf.read()
+        if listing is None or listing.state != state:
+            self.vectors.shelve(shelf, listing.pieces if listing else [])
+            shelf.write(Listing(state, pa.table({}), self.vectors.pieces))
 
     def _catch_up(self) -> None:
         before, vectors = self.records, self.vectors
@@ -220,7 +284,7 @@ class Store:
 
     def _publish(self, new_chunks: Iterable[pa.Table] = ()) -> None:
         new = [Part.of(Segment(self._root, chunks, self._source), self.vectors) for chunks in new_chunks]
-        revisions = np.array([record.revision for record in self.records.values()], np.int64)
+        revisions = self._revisions()
         self._live_chunks = sum(record.chunks for record in self.records.values())
         self._show(merging.merged([*merging.current(self.snapshot.parts, revisions, self.vectors), *new]))
 

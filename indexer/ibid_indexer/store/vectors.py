@@ -3,7 +3,8 @@
 In that form a scan of them all takes less time than scoring the query's words, beside which it runs.
 """
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numkong
@@ -14,8 +15,11 @@ from numpy.typing import NDArray
 from ibid_indexer.embedding import Matrix
 from ibid_indexer.store.schema import matrix_of
 from ibid_indexer.store.segment import Rows, Segment, short_keys
+from ibid_indexer.store.shelf import Piece, Shelf
 
 Codes = NDArray[np.int8]
+ROWS_A_PIECE = 1 << 14
+_COLUMNS = ["key", "codes", "scale"]
 
 
 def encoded(vectors: pa.Table) -> pa.Table:
@@ -31,27 +35,51 @@ def decoded(rows: pa.Table) -> pa.Table:
     return pa.table({"key": rows["key"], "vector": column})
 
 
+class _Block(NamedTuple):
+    keys: pa.Array
+    codes: pa.Array
+    scales: pa.Array
+    piece: Piece | None = None
+
+    @classmethod
+    def mapped(cls, piece: Piece) -> "_Block":
+        return cls(piece.arrays["key"], piece.arrays["codes"], piece.arrays["scale"], piece)
+
+
 class Vectors:
     """Only grows. One thread extends it while others read."""
 
-    def __init__(self) -> None:
+    def __init__(self, pieces: Sequence[Piece] = ()) -> None:
         self.keys: NDArray[np.uint64] = np.zeros(0, np.uint64)
-        self._codes: Codes = np.zeros((0, 0), np.int8)
-        self._scales: Matrix = np.zeros(0, np.float32)
+        self._blocks: tuple[_Block, ...] = ()
         self._found: WeakKeyDictionary[Segment, tuple[int, Rows]] = WeakKeyDictionary()
+        self._add(list(map(_Block.mapped, pieces)))
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [block.piece for block in self._blocks if block.piece]
 
     def extend(self, rows: pa.Table) -> None:
-        filled, size = len(self.keys), len(self.keys) + len(rows)
-        if size > len(self._codes):
-            # Room to spare costs no memory until it is written.
-            roomy = np.empty((2 * size, rows.schema.field("codes").type.list_size), np.int8)
-            roomy[:filled] = self._codes[:filled] if filled else 0
-            self._codes = roomy
-        for piece in rows["codes"].chunks:
-            self._codes[filled : filled + len(piece)] = matrix_of(pa.chunked_array([piece]))
-            filled += len(piece)
-        self._scales = np.concatenate([self._scales, rows["scale"].to_numpy()])
-        self.keys = np.concatenate([self.keys, short_keys(rows["key"])])
+        self._add([_Block(*batch.columns) for batch in rows.select(_COLUMNS).to_batches() if len(batch)])
+
+    def shelve(self, shelf: Shelf, listed: Sequence[Piece]) -> None:
+        """The full pieces that are listed stay, so a few new vectors do not rewrite all the others."""
+        pieces, start = [], 0
+        for piece in listed:
+            keys = short_keys(piece.arrays["key"])
+            if len(keys) < ROWS_A_PIECE or not np.array_equal(keys, self.keys[start : start + len(keys)]):
+                break
+            pieces.append(piece)
+            start += len(keys)
+        rows = pa.Table.from_batches(pa.record_batch(list(block[:3]), _COLUMNS) for block in self._blocks)
+        for first in range(start, len(rows), ROWS_A_PIECE):
+            some = rows.slice(first, ROWS_A_PIECE)
+            pieces.append(shelf.put({name: some[name].combine_chunks() for name in _COLUMNS}))
+        self._blocks = tuple(map(_Block.mapped, pieces))
+
+    def _add(self, blocks: list[_Block]) -> None:
+        self._blocks += tuple(blocks)
+        self.keys = np.concatenate([self.keys, *(short_keys(block.keys) for block in blocks)])
 
     def rows_of(self, segment: Segment) -> Rows:
         """The vector of each of the segment's rows, or -1."""
@@ -66,13 +94,13 @@ class Vectors:
 
     def cosines(self, query: Matrix) -> Matrix:
         """One for each vector, and a last zero, which is what row -1 finds."""
-        count = len(self.keys)
-        cosines = np.zeros(count + 1, np.float32)
-        if count:
-            codes, scale = _quantized(query[None])
-            cosines[:count] = np.asarray(numkong.cdist(self._codes[:count], codes, metric="dot")).ravel()
-            cosines[:count] *= self._scales[:count] * scale[0]
-        return cosines
+        asked, scale = _quantized(query[None])
+        cosines = [
+            np.asarray(numkong.cdist(matrix_of(block.codes), asked, metric="dot"), np.float32).ravel()
+            * (block.scales.to_numpy() * scale)
+            for block in self._blocks
+        ]
+        return np.concatenate([*cosines, np.zeros(1, np.float32)])
 
 
 def _quantized(matrix: Matrix) -> tuple[Codes, Matrix]:

@@ -182,10 +182,24 @@ class Index:
 
     def tidy(self) -> None:
         """What is worth doing in an idle moment of a long life."""
+        # Or the next start would have to read each saved file again.
+        if unsettled := [
+            path for path, one in self._store.records.items() if one.mtime_ns and not one.settled
+        ]:
+            self.sync(unsettled)
         self.purge_if_due()
         if self._store.needs_tidying():
             self._transact(self._store.compact)
-        self._store.merge_segments()
+        self.shelve()
+
+    def shelve(self) -> None:
+        """Spare the next start the reading of the tables."""
+        self._transact(self._store.shelve)
+
+    def mend_if_harmed(self) -> None:
+        """To be called before each use of the snapshot."""
+        if self._store.is_harmed:
+            self.sync(())
 
     def close(self) -> None:
         self._pool.close()

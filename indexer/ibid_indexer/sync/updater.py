@@ -183,6 +183,8 @@ class BackgroundUpdater:
             self._wait_for(self._may_read, RETRY_SECONDS)
         else:
             self._attempt(lambda: self._index.compact_if_needed(idle=not self._index.lacks_vectors()))
+            if not self._index.lacks_vectors() and time.monotonic() > self._last_sync + IDLE_SECONDS:
+                self._attempt(self._index.shelve)
 
     def _attempt(self, work: Callable[[], None]) -> Notice | None:
         """Run `work`, and return its failure as a message: these threads must outlive any."""

@@ -14,7 +14,8 @@ import stop_words
 
 from ibid_indexer.history import is_commit
 from ibid_indexer.store.segment import Segment
-from ibid_indexer.terms import Field, term_id, tokens, word_parts, word_terms, words
+from ibid_indexer.store.snapshot import Part, Snapshot
+from ibid_indexer.terms import Field, tokens, word_parts, word_terms, words
 from ibid_server.corpus.catalog import memoized, remembered
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import is_prose
@@ -99,9 +100,9 @@ def _vocabularies(segment: Segment) -> dict[str, dict[str, list[str]]]:
 
 def _doubtful_texts(segment: Segment) -> Iterator[str]:
     """Of the notes and documents, but for those whose terms already show them to be English."""
-    is_english = np.zeros(len(segment), np.bool_)
+    is_english, alone = np.zeros(len(segment), np.bool_), Snapshot([Part.of(segment)])
     for word in ("the", "and"):
-        is_english[segment.postings(term_id(Field.BODY, word), 0) >> 8] = True
+        is_english[alone.rows_with(Field.BODY, word)] = True
     start = 0
     for file, size in zip(segment.files, segment.file_sizes.tolist(), strict=True):
         is_note = is_prose(file) and not is_commit(file.path)

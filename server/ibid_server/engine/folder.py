@@ -89,15 +89,18 @@ class Folder:
             last.embedding_error = _failure_of(self.index.embed_some)
         self.index.compact_if_needed()
         self.index.purge_if_due()
+        self.index.shelve()
 
     def update_wholly(self, on_progress: OnProgress) -> None:
         self.update(on_progress, math.inf)
-        self.index.purge()
+        if self.index.purge():
+            self.index.shelve()
         if self.state.embedding_error:
             raise self.state.embedding_error.as_error()
 
     def wait(self, seconds: float) -> None:
         """Return once it is searchable. The first pass over an extra source holds up no request for long."""
+        self.index.mend_if_harmed()
         if self.background:
             if not self.source:
                 self.background.wait_until_searchable()

@@ -11,10 +11,10 @@ from support.disk import write
 from ibid_indexer.config import IndexConfig
 from ibid_indexer.documents import parser_process
 from ibid_indexer.embedding.minilm import MiniLM
-from ibid_indexer.store import store
+from ibid_indexer.store import database, store, vectors
 from ibid_indexer.sync import pool, records
 from ibid_indexer.sync.index import Index
-from ibid_indexer.terms import Field
+from ibid_indexer.terms import Field, term_id
 
 FILES = {"pay.py": "def refund(order):\n    return order.total\n", "notes/why.md": "# Why\n\n \nBecause.\n"}
 
@@ -173,6 +173,89 @@ def test_damage_to_any_file_is_repaired(opened, damage):
         damage(sorted(file for file in folder.rglob("*") if file.is_file())[place])
         with closing(opened(embedder)) as index:
             assert (contents(index), index.embedding_progress()[1:]) == (FILES, (2, 2))
+
+
+def test_a_word_does_not_match_another_with_the_same_short_id(root, opened):
+    one, other = "rtldhgjn", "rxpbdfdh"
+    assert term_id(Field.BODY, one) == term_id(Field.BODY, other)
+    snapshot = opened(at=write(root, {"one.txt": one})).snapshot
+    assert [len(snapshot.rows_with(Field.BODY, word)) for word in (one, other)] == [1, 0]
+
+
+def shelved(index):
+    index.shelve()
+    return index
+
+
+def shelf_files(index):
+    return sorted(index.folder.glob("tables/*/*.shelf/*"))
+
+
+def cosines(index):
+    snapshot = index.snapshot
+    found = snapshot.similarities(index.embedder.embed_query("money back"))
+    return {snapshot.text(row): found[row] for row in np.flatnonzero(snapshot.live)}
+
+
+def overwrite(file):
+    with file.open("r+b") as opened_file:
+        opened_file.seek(file.stat().st_size // 3)
+        opened_file.write(b"\xff" * (file.stat().st_size // 3))
+
+
+SHELF_HARMS = [lambda file: file.unlink(), lambda file: os.truncate(file, 7), overwrite]
+
+
+def test_a_restart_does_without_lancedb(opened, monkeypatch):
+    monkeypatch.setattr(records, "SETTLING_NS", 0)
+    monkeypatch.setattr(vectors, "ROWS_A_PIECE", 1)
+    first = shelved(opened(Counting()))
+    monkeypatch.setattr(database, "lancedb", lambda: pytest.fail("The tables were opened."))
+    again = shelved(opened(Counting()))
+    assert (contents(again), cosines(again)) == (FILES, cosines(first))
+    assert len(again.snapshot.rows_with(Field.DEFINES, "refund")) == 1
+
+
+def test_what_was_written_after_the_shelf_is_read_from_the_tables(root, opened):
+    index = shelved(opened(Counting()))
+    write(root, {"pay.py": "def charge(): ...\n"})
+    (root / "notes/why.md").unlink()
+    brought_up_to_date(index)
+    again = opened(embedder := Counting())
+    assert (contents(again), cosines(again)) == ({"pay.py": "def charge(): ...\n"}, cosines(index))
+    assert not embedder.texts
+
+
+def test_two_processes_take_turns_at_the_shelf(root, opened):
+    indexes, files = [shelved(opened(Counting())), shelved(opened(Counting()))], dict(FILES)
+    for number in range(8):
+        files[f"f{number % 3}.txt"] = f"version {number}\n"
+        write(root, {f"f{number % 3}.txt": f"version {number}\n"})
+        shelved(brought_up_to_date(indexes[number % 2]))
+        assert contents(indexes[number % 2]) == contents(opened(Counting())) == files
+    assert len(shelf_files(indexes[0])) <= 6
+
+
+@pytest.mark.parametrize("harm", SHELF_HARMS)
+@pytest.mark.parametrize("place", range(4))
+def test_a_harmed_shelf_costs_only_time(opened, harm, place):
+    running = shelved(opened(Counting()))
+    expected = FILES, cosines(running)
+    harm(shelf_files(running)[place])
+    started = opened(embedder := Counting())
+    running.mend_if_harmed()
+    assert (contents(started), cosines(started)) == (contents(running), cosines(running)) == expected
+    assert not embedder.texts
+    assert contents(shelved(started)) == contents(opened()) == FILES
+
+
+def test_a_purge_clears_the_shelf_of_old_text(root, opened):
+    index = shelved(opened())
+    assert any(b"order.total" in file.read_bytes() for file in shelf_files(index))
+    write(root, {"pay.py": "def charge(): ...\n"})
+    brought_up_to_date(index).purge()
+    held = [file.read_bytes() for file in shelf_files(shelved(index))]
+    assert [any(text in one for one in held) for text in (b"order.total", b"Because")] == [False, True]
 
 
 def test_the_index_is_private_and_outside_the_workspace(root, opened):
