@@ -8,7 +8,7 @@ from ibid_indexer.embedding.onnx import Bert, InProcess, model_file
 from ibid_indexer.errors import IbidError
 
 REPOSITORY = "ibm-granite/granite-embedding-97m-multilingual-r2"
-CONVERTED = "granite-v1.onnx"
+CONVERTED = "granite-v2.onnx"
 MAX_TOKENS = 256
 _SOURCES = ("model.safetensors", "config.json")
 
@@ -22,10 +22,10 @@ class Granite(InProcess):
         self._converted = folder / CONVERTED
 
     def identity(self) -> str:
-        return f"{REPOSITORY} int8, {MAX_TOKENS}"
+        return f"{REPOSITORY} int8, single spaces, {MAX_TOKENS}"
 
     def _vector(self, bert: Bert, text: str) -> Matrix:
-        return bert.run(text)
+        return bert.run(" ".join(text.split()))
 
     def _load(self) -> Bert:
         if not self._converted.exists():

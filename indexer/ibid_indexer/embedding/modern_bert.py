@@ -61,16 +61,21 @@ class _Graph:
         kind = "local" if number % self._config["global_attn_every_n_layers"] else "global"
         seen = self._normalized(state, f"{name}.attn_norm") if number else state
         state = self._op("Add", state, self._attention(seen, f"{name}.attn", kind))
+        if number == self._config["num_hidden_layers"] - 1:
+            state = self._op("Gather", state, np.array([0]), axis=1)
         seen = self._normalized(state, f"{name}.mlp_norm")
         signal, gate = (
             self._dense(seen, part) for part in np.split(self._weights[f"{name}.mlp.Wi.weight"], 2)
         )
         gated = self._op("Mul", self._activated(signal), gate)
-        # A few of these values are so large that eight bits would lose the rest.
-        narrowed = self._op("MatMul", gated, self._weights[f"{name}.mlp.Wo.weight"].astype(np.float32).T)
-        return self._op("Add", state, narrowed)
+        # A few tokens have values so large that one scale for all would lose the rest.
+        sizes = self._op("ReduceL2", gated, np.array([-1]))
+        narrowed = self._dense(self._op("Div", gated, sizes), self._weights[f"{name}.mlp.Wo.weight"])
+        return self._op("Add", state, self._op("Mul", narrowed, sizes))
 
     def _activated(self, signal: str) -> str:
+        if self._config["hidden_activation"] == "gelu":
+            return self._op("Gelu", signal)
         return self._op("Mul", signal, self._op("Sigmoid", signal))
 
     def _attention(self, state: str, name: str, kind: str) -> str:
