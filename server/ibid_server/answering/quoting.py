@@ -10,7 +10,7 @@ from ibid_server.corpus.passage import Passage
 from ibid_server.evidence.exact.facts import MOST_ITEMS, Fact, Item
 from ibid_server.evidence.gathering import Evidence
 from ibid_server.evidence.packing import excerpts, pack, with_gaps
-from ibid_server.markdown import code_span, escaped, fenced
+from ibid_server.markdown import code_span, fenced, prose
 from ibid_server.query.intent import Intent
 from ibid_server.types import FROM_THE_INDEX, Citation, Claim
 
@@ -134,7 +134,7 @@ def _item(item: Item, citations: Citations) -> Claim:
     citation, text = citations.cite(item.passage), " ".join(" ".join(item.passage.lines).split())
     if len(text) > ITEM_CHARS:
         text = f"{text[:ITEM_CHARS].rstrip()} ..."
-    shown = escaped(text.lstrip("-*+ ")) if item.statement.file.is_prose else code_span(text)
+    shown = prose(text.lstrip("-*+ ")) if item.statement.file.is_prose else code_span(text)
     note = f" ({item.remark})" if item.remark else ""
     line = f"- {code_span(citation.label)}{_aside(citation)}: {shown}{note}\n"
     return Claim(

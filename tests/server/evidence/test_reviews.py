@@ -87,6 +87,7 @@ def test_impact_has_users_by_distance_overrides_tests_and_notes(shop):
         "docs/guide.md:9": "",
     }
     assert "2 calls away: `cancel`" in answer.text and "overridden in `SlowBank`" in answer.text
+    assert "Call `refund_order` to give" in shop.ask("The impact of refund_order").text
 
 
 def test_a_selection_stands_for_the_definition_around_it(shop):

@@ -9,10 +9,12 @@ from ibid_server.corpus.links import linked_file
 from ibid_server.markdown import code_span, counted, joined
 from ibid_server.navigation.guides import summaries
 from ibid_server.navigation.guides.guide import Entry
+from ibid_server.navigation.guides.manifests import READMES
 from ibid_server.navigation.guides.parts import Part, divided
 from ibid_server.navigation.starters import NOTES_READ
 
 MOST_TOPICS, MOST_LISTED, MOST_EXAMPLES = 12, 5, 4
+FIRST_NOTES = ("index.md", "index.rst", "Home.md", "home.md", "Index.md")
 
 
 def about_notes(notes: Part) -> dict[str, list[Entry]]:
@@ -51,9 +53,14 @@ def _topic(part: Part, linked: Counter[int | None]) -> Entry:
     which = ", such as" if len(best) < len(part.numbers) else ":"
     folders = [one for one in part.children() if one.is_folder][:MOST_TOPICS]
     inside = [f"{code_span(one.name + '/')} ({len(one.numbers):,})" for one in folders]
-    text = f"**{code_span(part.path)}** has {counted(len(part.numbers), 'note')}{which} {names}."
-    text += f" It holds {joined(inside)}." if inside else ""
-    return Entry(text, [summaries.first_line(corpus, number) for number in best])
+    label = f"**{code_span(part.path)}**"
+    held = f"has {counted(len(part.numbers), 'note')}{which} {names}."
+    held += f" It holds {joined(inside)}." if inside else ""
+    cited = [summaries.first_line(corpus, number) for number in best]
+    front = part.file(*FIRST_NOTES, *READMES, f"{part.name}.md")
+    if front is not None and (said := summaries.of_file(corpus, front)):
+        return Entry(f"{label}: {said.text.rstrip('.')}. It {held}", [*said.passages, *cited])
+    return Entry(f"{label} {held}", cited)
 
 
 def _note(corpus: Corpus, number: int, aside: str = "") -> Entry:

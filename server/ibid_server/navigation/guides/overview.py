@@ -19,7 +19,7 @@ from ibid_server.navigation.diagrams import Sketch
 from ibid_server.navigation.guides import manifests, summaries
 from ibid_server.navigation.guides.guide import Entry, Guide
 from ibid_server.navigation.guides.key_types import key_types
-from ibid_server.navigation.guides.notes import about_notes
+from ibid_server.navigation.guides.notes import FIRST_NOTES, about_notes
 from ibid_server.navigation.guides.parts import Part, dependencies, divided, is_hidden, part_of
 from ibid_server.types import Diagram
 
@@ -29,7 +29,6 @@ NOTES_TO_A_CHUNK_OF_CODE = 20
 _NOT_PROGRAMS = ("text", "yaml", "toml", "json", "ini", "html", "css", "dockerfile", "makefile", "xml")
 _ASIDE = re.compile(r"(?:docs?|\.\w+)/")
 _FOLDER_DOCS = (*manifests.READMES, "__init__.py", "doc.go", "lib.rs", "mod.rs", "package-info.java")
-_FIRST_NOTES = ("index.md", "index.rst", "Home.md", "home.md", "Index.md")
 _PAGES = ("{}/index.md", "{}/index.rst", "{}/index.txt", "{}.md", "{}.rst", "{}.txt")
 
 
@@ -120,7 +119,7 @@ def _about_part(part: Part, said: Entry | None, described: Described) -> Entry:
 
 
 def _own_summary(part: Part, sentences: int = 1) -> Entry | None:
-    names = (*_FOLDER_DOCS, f"{part.name}.go", "index.ts", "index.js", *_FIRST_NOTES)
+    names = (*_FOLDER_DOCS, f"{part.name}.go", "index.ts", "index.js", *FIRST_NOTES)
     numbers = (part.file(name) for name in names) if part.is_folder else iter(part.numbers)
     found = (summaries.of_file(part.corpus, number, sentences) for number in numbers if number is not None)
     return next(filter(None, found), None) or _package_comment(part, sentences)

@@ -11,7 +11,7 @@ from ibid_server.corpus.statements import FileStatements, Kind, Statement, state
 from ibid_server.corpus.symbols import Symbol
 from ibid_server.navigation.guides.guide import Entry
 
-MOST_CHARS, LEAST_CHARS = 240, 12
+MOST_CHARS, LEAST_CHARS, LONGEST_QUIP = 240, 12, 35
 OPENING_ROWS = 4
 _COMMENT_MARKS = re.compile(r"""^\s*(?:r?\"{3}|'{3}|/\*[*!]?|//[/!]?|#+|--|\*(?!/))|(?:"{3}|'{3}|\*/)\s*$""")
 _MARKUP = re.compile(r"[<|:!=+@{$#~-]|\.\. |\[!|```|[*\d]\.? |\[[^]]*\]: |\w+::? \S+$|import .* from |\w+ = ")
@@ -103,7 +103,7 @@ def _first(statements: Iterable[Statement], sentences: int) -> Entry | None:
         whole = " ".join(filter(None, words))[: 4 * MOST_CHARS]
         if len(whole) < LEAST_CHARS or _MARKUP.match(whole) or (one.file.is_prose and not _is_said(whole)):
             continue
-        kept = " ".join(_END.split(whole)[:sentences])
+        kept = _opening_sentences(whole, sentences, one.file.is_prose)
         count = next(
             n for n in range(1, len(words) + 1) if len(" ".join(filter(None, words[:n]))) >= len(kept) - 1
         )
@@ -112,6 +112,14 @@ def _first(statements: Iterable[Statement], sentences: int) -> Entry | None:
             text = text[: MOST_CHARS * sentences].rsplit(" ", 1)[0] + " ..."
         return Entry(text, [Passage(one.file.file, one.start, tuple(lines[:count]), one.symbol)])
     return None
+
+
+def _opening_sentences(text: str, count: int, is_prose: bool) -> str:
+    """A page often opens with a question or a quip, which only leads to what it says."""
+    sentences = _END.split(text)
+    kept = " ".join(sentences[:count])
+    leads_on = is_prose and (kept.endswith("?") or len(kept) < LONGEST_QUIP)
+    return " ".join(sentences[: count + leads_on])
 
 
 def _is_said(paragraph: str) -> bool:
