@@ -12,6 +12,7 @@ from ibid_server.corpus.roles import Role
 from ibid_server.corpus.spans import span
 from ibid_server.corpus.symbols import Symbol, named_symbols
 from ibid_server.navigation.call_trees import MOST_CALLS, Call, CallTrees, callees
+from ibid_server.navigation.flow_starts import flow_start
 from ibid_server.navigation.note_links import notes_naming
 from ibid_server.query.intent import Intent
 from ibid_server.query.parsing import Query
@@ -59,7 +60,7 @@ def neighbourhood(corpus: Corpus, symbol: Symbol) -> Diagram:
     _add_users(sketch, corpus, symbol, "base", MOST_KIN)
     for base in graph.bases_of(corpus, symbol)[:MOST_KIN]:
         sketch.join(centre, sketch.symbol(base), "base")
-    for callee in callees(corpus, symbol)[:MOST_CALLEES]:
+    for callee in islice(callees(corpus, symbol), MOST_CALLEES):
         sketch.call(symbol, callee)
     for row, line in notes_naming(corpus, symbol, MOST_NOTES):
         file = corpus.snapshot.file(row)
@@ -83,8 +84,11 @@ def flow_diagram(corpus: Corpus, query: Query, rows: Sequence[int]) -> Diagram |
 def flow_calls(corpus: Corpus, query: Query, named: list[Symbol], rows: Sequence[int]) -> list[Call]:
     if len(named) > 1 and len(calls := _between(corpus, named[0], named[1])) > 1:
         return calls
-    trees, functions = CallTrees(corpus, query, rows), list(filter(graph.is_function, named))
-    return trees.grown_from(functions[0]) if functions else trees.best()
+    trees, functions = CallTrees(corpus, query), list(filter(graph.is_function, named))
+    if functions:
+        return trees.grown_from(functions[0])
+    start = flow_start(corpus, query, rows, trees)
+    return trees.around(start) if start else []
 
 
 def _add_users(sketch: Sketch, corpus: Corpus, symbol: Symbol, kind: Use, most: int) -> None:

@@ -143,6 +143,13 @@ def test_overview_of_notes(workspace):
     assert said[said.index("## Changed lately") + 1].startswith("- trips/japan.md (2024-05-03): We drank tea")
 
 
+def test_a_topic_has_the_sentence_of_its_own_front_page(workspace):
+    front = "# Trips\n\nShall we go far? These are the journeys that we made for tea. More follow.\n"
+    ws = workspace({"trips/index.md": front, "trips/japan.md": "Uji.\n", "tea/green.md": "Sencha.\n"})
+    said = "- trips/: Shall we go far? These are the journeys that we made for tea. It has 2 notes: "
+    assert lines(ws.ask("Where do I start?"))[said + "index.md and japan.md."] == "trips/index.md:3"
+
+
 def test_tour_follows_the_calls(workspace):
     assert list(lines(workspace(SHOP).ask("Walk me through `serve`")).items())[:4] == [
         ("Stop 1. serve calls handle_order.", "src/shop/web.py:6-7"),
@@ -150,6 +157,52 @@ def test_tour_follows_the_calls(workspace):
         ("Stop 3. reserve_items is called by handle_order.", "src/shop/stock.py:1-2"),
         ("Stop 4. charge_card: Charges the order's total.", "src/shop/billing/cards.py:5-7"),
     ]
+
+
+SERVER = """\
+package web
+
+func Serve(raw string) { handleRequest(raw) }
+
+func handleRequest(raw string) {
+	debugRequest(raw)
+	if raw != "" {
+		if len(raw) > 99 {
+			if raw[0] == '/' {
+				trimSlashes(raw)
+			}
+		}
+	}
+	matchRequest(raw)
+	answerRequest(raw)
+}
+
+func handleStaticRequest(raw string) { matchRequest(raw); answerRequest(raw); trimSlashes(raw) }
+
+func debugRequest(raw string) {}
+
+func trimSlashes(raw string) {}
+
+func matchRequest(raw string) {}
+
+func answerRequest(raw string) {}
+
+func addRoute(path string) { insertChild(path) }
+
+// insertChild grows the tree.
+func insertChild(path string) {}
+"""
+
+
+def test_tour_enters_where_the_flow_does_and_passes_variants_logging_and_side_roads(workspace):
+    answer = workspace({"web.go": SERVER}).ask("Walk me through a request")
+    stops = [node.name for node in answer.diagram.nodes]
+    assert stops == ["Serve", "handleRequest", "matchRequest", "answerRequest"]
+
+
+def test_tour_finds_its_start_by_a_synonym(workspace):
+    said = lines(workspace({"web.go": SERVER}).ask("Walk me through how a route is registered"))
+    assert list(said)[:2] == ["Stop 1. addRoute calls insertChild.", "Stop 2. insertChild grows the tree."]
 
 
 @pytest.mark.parametrize("question", ["Walk me through `serve`", "Where do I start?"])

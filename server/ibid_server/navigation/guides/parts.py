@@ -101,7 +101,9 @@ class Part:
 
 def is_hidden(symbol: Symbol) -> bool:
     one, language = symbol.definition, symbol.file.language
-    return one.name[0].islower() if language == "go" else language == "rust" and "pub " not in one.signature
+    if language == "go":
+        return one.name[0].islower()
+    return "pub " not in one.signature if language == "rust" else one.name.startswith("_")
 
 
 def _is_outermost(symbol: Symbol) -> bool:
