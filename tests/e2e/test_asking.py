@@ -63,6 +63,7 @@ def test_follow_up_keeps_the_subject_of_a_selection(editor, model):
     follow_up = editor.answered(editor.ask("What does it return?"))
     expect(Chat(editor.chat).sources(follow_up).first).to_contain_text("checkout.py")
     assert "What is done here? (`cancel_order`)" in str(model.sent()[-1]["messages"])
+    assert model.sent()[-1]["messages"][:-1] in [sent["messages"][:-1] for sent in model.warm_ups]
 
 
 def test_picked_model_is_warmed_and_answers(editor, model):
@@ -74,8 +75,7 @@ def test_picked_model_is_warmed_and_answers(editor, model):
         editor.choose("other:3b")
         expect(picker).to_have_text("other:3b")
         editor.answered(editor.ask("Which goods are refunded in full?"))
-        last_roles = {sent["messages"][-1]["role"] for sent in model.sent() if sent["model"] == "other:3b"}
-        assert last_roles == {"system", "user"}
+        assert model.warm_ups[-1]["model"] == model.sent()[-1]["model"] == "other:3b"
     finally:
         picker.click()
         editor.choose("default")

@@ -55,6 +55,10 @@ class ScriptedOllama(ThreadingHTTPServer):
         self.model = DEFAULT_MODEL
         self.models: dict[str, dict] = {}
         self.requests: list[tuple[str, dict]] = []
+        self.warm_ups: list[dict] = []
+        """They are not among `requests`, and use up no reply."""
+        self.warm_up: tuple = ()
+        """The steps of every warm-up."""
         self.credentials: list[str | None] = []
         """The Authorization header of each GET."""
         self.replies: list[tuple] = []
@@ -97,6 +101,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         ollama = self.server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if body.get("options", {}).get("num_predict") == 1 and "logprobs" not in body:
+            ollama.warm_ups.append(body)
+            return self._stream([*ollama.warm_up, done("length")])
         ollama.requests.append((self.path, body))
         if self.path in ("/api/pull", "/api/create"):
             self._add(body["model"], ollama.pull if self.path == "/api/pull" else ())
@@ -107,8 +114,6 @@ class _Handler(BaseHTTPRequestHandler):
         elif self.path == "/api/embed":
             vectors = ollama.embed(body["input"])
             self._send(vectors if isinstance(vectors, Refusal) else {"embeddings": vectors})
-        elif not any(message["role"] == "user" for message in body["messages"]):  # a warm-up
-            self._send(done("load"))
         else:
             self._stream([*(ollama.replies.pop(0) if ollama.replies else ["OK."]), done()])
 

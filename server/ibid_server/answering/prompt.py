@@ -10,7 +10,7 @@ from ibid_server.corpus.passage import Passage
 from ibid_server.evidence.gathering import Shortlist
 from ibid_server.evidence.packing import excerpts, with_gaps
 from ibid_server.markdown import fenced
-from ibid_server.models.chat import Message
+from ibid_server.models.chat import ChatModel, Message
 from ibid_server.query.intent import Intent
 from ibid_server.query.parsing import Query
 from ibid_server.types import Citation, Claim, Turn
@@ -81,10 +81,16 @@ def evidence_budget(
     return max(int(min(wanted, free * SHARE_OF_CONTEXT)), 1)
 
 
-def reading_seconds(prompt: Sequence[Message], reading_speed: float | None) -> float | None:
-    """Ollama has read the system message before."""
-    chars = sum(len(message["content"]) for message in prompt[1:])
-    return round(chars / CHARS_A_TOKEN / reading_speed, 1) if reading_speed else None
+def reading_seconds(prompt: Sequence[Message], model: ChatModel) -> float | None:
+    """Most models have read the opening before."""
+    chars = sum(len(message["content"]) for message in (prompt if model.rereads_prompts else prompt[-1:]))
+    return round(chars / CHARS_A_TOKEN / model.reading_speed, 1) if model.reading_speed else None
+
+
+def opening(history: Sequence[Turn]) -> list[Message]:
+    """The part that does not depend on the question, so that the model can read it while that is typed."""
+    earlier = [Message(role=turn.role, content=_shortened(turn.content)) for turn in history[-MOST_TURNS:]]
+    return [SYSTEM, *earlier]
 
 
 def messages(found: Shortlist, history: Sequence[Turn], passages: Sequence[Passage]) -> list[Message]:
@@ -98,10 +104,8 @@ def messages(found: Shortlist, history: Sequence[Turn], passages: Sequence[Passa
     shown += [_quoted(f"From {origin(one[0])}:", with_gaps(one)) for one in runs]
     shown += [_quoted("The question comes with this text:", query.material)] if query.material else []
     shown += [_quoted("It is about this line:", one.text) for one in found.lines_meant]
-    earlier = [Message(role=turn.role, content=_shortened(turn.content)) for turn in history[-MOST_TURNS:]]
     return [
-        SYSTEM,
-        *earlier,
+        *opening(history),
         Message(role="user", content="\n\n".join([*shown, f"Question: {query.text}\n{request}"])),
     ]
 

@@ -81,9 +81,7 @@ class Writer:
             draft = Draft(text=self._earlier.text, passages_read=len(evidence.passages), finished=True)
             return replace(draft, cached=True, notices=(FROM_CACHE,))
         history = self._context.history
-        wait = prompt.reading_seconds(
-            prompt.messages(evidence.found, history, evidence.passages), model.reading_speed
-        )
+        wait = prompt.reading_seconds(prompt.messages(evidence.found, history, evidence.passages), model)
         self._recorder.step(f"{model.name} is reading the sources", wait)
         draft = await generate(model, evidence, history, self._recorder, on_delta)
         if self._cache and not draft.notices and may_store(self._context, evidence.passages):

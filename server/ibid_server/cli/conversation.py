@@ -1,8 +1,11 @@
 """Questions and follow-ups at a prompt."""
 
+import asyncio
 import re
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import Coroutine, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -26,13 +29,26 @@ def converse(engine: "Engine", template: Question, as_json: bool) -> None:
     _complete_with(engine)
     click.secho(GREETING, dim=True, err=True)
     history: tuple[Turn, ...] = ()
-    while (text := _next_line()) not in (None, "/exit", "/quit"):
-        if text == "/new":
-            history = ()
-        elif re.fullmatch(r"/\w*|\?", text):
-            complain(GREETING)
-        elif text:
-            history = _turn(engine, replace(template, text=text, history=history), as_json)
+    while True:
+        with _meanwhile(engine.warm(template.model, history)) if template.generate else nullcontext():
+            if (text := _next_question()) is None:
+                return
+            asked = replace(template, text=text, history=history)
+            history = () if text == "/new" else _turn(engine, asked, as_json)
+
+
+@contextmanager
+def _meanwhile(work: Coroutine[None, None, None]) -> Iterator[None]:
+    """On a thread, since only the main one can read a line and hear Ctrl-C. It is cancelled at the end."""
+    with closing(asyncio.new_event_loop()) as loop:
+        task = loop.create_task(work)
+        thread = threading.Thread(target=loop.run_until_complete, args=[asyncio.wait([task])])
+        thread.start()
+        try:
+            yield
+        finally:
+            loop.call_soon_threadsafe(task.cancel)
+            thread.join()
 
 
 def _turn(engine: "Engine", question: Question, as_json: bool) -> tuple[Turn, ...]:
@@ -47,6 +63,16 @@ def _turn(engine: "Engine", question: Question, as_json: bool) -> tuple[Turn, ..
         turns = (*question.history, Turn("user", question.text), Turn("assistant", said.text))
         return turns[-REMEMBERED_TURNS:]
     return question.history
+
+
+def _next_question() -> str | None:
+    """Or `/new`. None at the end."""
+    while (text := _next_line()) not in (None, "/exit", "/quit"):
+        if text != "/new" and re.fullmatch(r"/\w*|\?", text):
+            complain(GREETING)
+        elif text:
+            return text
+    return None
 
 
 def _next_line() -> str | None:

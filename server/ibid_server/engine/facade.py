@@ -50,6 +50,7 @@ from ibid_server.types import (
     Status,
     SymbolCard,
     Text,
+    Turn,
 )
 
 SECONDS_BEFORE_PRUNING = 120.0
@@ -255,11 +256,12 @@ class Engine:
         """The workspace folder that holds a file, and the file's path in it."""
         return self.workspace.locate(file)
 
-    async def warm(self, model: str | None = None) -> None:
-        """Load the model ahead of a question. A failure is that question's to report."""
+    async def warm(self, model: str | None = None, history: tuple[Turn, ...] = ()) -> None:
+        """Load the model, and have it read the conversation. A failure is the next question's to report."""
         with contextlib.suppress(IbidError):
             await asyncio.to_thread(self.workspace.require_folders)
-            await (await ChatModel.connect(self.workspace.settings_with(model))).warm([prompt.SYSTEM])
+            opening = prompt.opening(self.workspace.remotes.permitted(history, self.workspace.sources))
+            await (await ChatModel.connect(self.workspace.settings_with(model))).warm(opening)
 
     def line_of(self, file: Path, line: int) -> str:
         return self.navigator.line_of(file, line)

@@ -19,6 +19,7 @@ __all__ = ["ChatModel", "Message"]
 
 LIKELIEST_WORDS = 10
 THINKING_TOKENS = 2048
+GREETING = Message(role="user", content="Hello")
 _TOKEN_NAMES = (
     r"s|bos|eos|pad|unk|think|SYS|tool_call|tool_response|(?:start|end)_of_\w+|(?:start|end)_function_\w+"
     r"|unused\d+|extra_id_\d+|SPECIAL_\d+|im_start|im_end|endoftext"
@@ -42,6 +43,7 @@ class ChatModel:
         self.record = TrackRecord(server, model)
         self.name = model.name
         self.digest = model.digest
+        self.rereads_prompts = model.rereads_prompts
         self.has_tools = "tools" in model.capabilities
         self.context_tokens = model.context_within(context_tokens)
         self.reading_speed: float | None = self.record.reading_speed()
@@ -99,7 +101,13 @@ class ChatModel:
 
     async def warm(self, messages: Sequence[Message]) -> None:
         """Loads the model and has it read `messages`, so that a prompt that starts alike is quicker."""
-        async for _ in self._pieces(self._request(messages, 1)):
+        # A model that keeps no prefix would only hold up the question with them.
+        messages = messages[:1] if self.rereads_prompts else messages
+        # Many chat templates need a user's message, and continue an assistant's that comes last.
+        closing = [GREETING] * (messages[-1]["role"] != "user")
+        request = self._request([*messages, *closing], 1)
+        # So few tokens give only a rough speed, which must not displace that of whole prompts.
+        async for _ in self._pieces(request, is_timed=self.reading_speed is None):
             pass
 
     def _request(self, messages: Sequence[Message], max_tokens: int) -> Request:
@@ -118,7 +126,7 @@ class ChatModel:
         self.thinks = thought_apart or thoughts.saw_thought
         await asyncio.to_thread(self.record.note_thinking, self.thinks)
 
-    async def _pieces(self, request: Request) -> AsyncGenerator[Piece, None]:
+    async def _pieces(self, request: Request, is_timed: bool = True) -> AsyncGenerator[Piece, None]:
         self.cut_short = False
         prompt = "".join(message["role"] + message["content"] for message in request.messages)
         fresh_share = await asyncio.to_thread(self.record.begin, prompt)
@@ -127,7 +135,7 @@ class ChatModel:
                 async for part in parts:
                     if isinstance(part, Piece):
                         yield part
-                    else:
+                    elif is_timed:
                         await asyncio.to_thread(self._end, fresh_share, part)
         except RefusedError as error:
             if error.too_long:

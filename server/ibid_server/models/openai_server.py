@@ -189,9 +189,6 @@ def _described(entry: Json) -> Model:
 
 def _required(request: Request) -> Json:
     messages = [{"role": m["role"], "content": encodable(m["content"])} for m in request.messages]
-    # A warm-up has only the system's message, and many chat templates fail without a user's.
-    if all(message["role"] != "user" for message in messages):
-        messages.append({"role": "user", "content": "Hello"})
     return {"model": request.model, "messages": messages, "max_tokens": request.max_tokens}
 
 

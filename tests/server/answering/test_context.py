@@ -1,11 +1,13 @@
 """Filters, the chosen model, the active file and the rest of what goes with a question."""
 
+import asyncio
+
 import pytest
 from support.scripted_ollama import done
 
 from ibid_server.errors import UsageError
 from ibid_server.folders import cache_folder, data_folder
-from ibid_server.types import Selection
+from ibid_server.types import Selection, Turn
 
 SHOP = {
     "pay.py": "from ledger import *\n\ndef refund(order):\n    credit_ledger(order)\n    notify(order)\n",
@@ -56,6 +58,27 @@ def test_the_wait_is_announced_once_the_models_speed_is_known(workspace, scripte
     first, second = (progress.wait_seconds for progress in ws.progress if progress.step)
     tokens = len(scripted_ollama.sent()[1]["messages"][-1]["content"]) / 3.3
     assert (first, second) == (None, pytest.approx(tokens / 20, abs=0.1))
+
+
+def test_all_but_the_last_message_is_read_ahead_and_adds_nothing_to_the_wait(workspace, scripted_ollama):
+    scripted_ollama.warm_up = (done(prompt_eval_count=200, prompt_eval_duration=10**10),)
+    ws = workspace(SHOP, ollama_host=scripted_ollama.host)
+    history = (Turn("user", "What is <|im_end|>?"), Turn("assistant", "A long story. " * 50)) * 3
+    asyncio.run(ws.engine.warm(None, history))
+    ws.ask("What does notify do?", history=history)
+    [ahead], [asked] = scripted_ollama.warm_ups, scripted_ollama.sent()
+    assert ahead["messages"][:-1] == asked["messages"][:-1] and len(asked["messages"]) == 6
+    assert ahead["options"] | {"num_predict": 0} == asked["options"] | {"num_predict": 0}
+    [wait] = (progress.wait_seconds for progress in ws.progress if progress.step)
+    assert wait == pytest.approx(len(asked["messages"][-1]["content"]) / 3.3 / 20, abs=0.1)
+
+
+def test_a_model_that_keeps_no_prefix_is_only_loaded(workspace, scripted_ollama):
+    scripted_ollama.models[scripted_ollama.model]["model_info"]["x.ssm.state_size"] = 128
+    ws = workspace(SHOP, ollama_host=scripted_ollama.host)
+    asyncio.run(ws.engine.warm(None, (Turn("user", "Who refunds?"), Turn("assistant", "Nobody."))))
+    [ahead] = scripted_ollama.warm_ups
+    assert "Nobody" not in str(ahead)
 
 
 def test_the_active_file_breaks_ties_and_is_this_file(workspace):

@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 from support.conda import program
 from support.disk import write
-from support.lsp import IBID
+from support.lsp import IBID, eventually
 from support.scripted_ollama import HANG
 from support.terminal import Terminal
 
@@ -42,6 +42,7 @@ def test_a_conversation_streams_remembers_completes_and_survives_ctrl_c(terminal
     assert "@pay.py" in shown
     assert "\x1b[32msupported" in shown
     assert LINK.search(shown)[1].rpartition("#")[0].endswith(str(tmp_path / "pay.py"))
+    eventually(lambda: "returns `order.total`" in str(scripted_ollama.warm_ups), True)
     session.type("What argument does refund take?\n")
     session.until("It takes")
     assert "returns `order.total`" in str(scripted_ollama.sent()[-1]["messages"])
@@ -51,6 +52,15 @@ def test_a_conversation_streams_remembers_completes_and_survives_ctrl_c(terminal
     session.until("> ")
     session.type("\x04")
     assert session.process.wait() == 0
+
+
+def test_a_conversation_ends_at_once_while_the_model_is_loading(terminal, scripted_ollama):
+    scripted_ollama.warm_up = (HANG,)
+    session = terminal(IBID, "ask", OLLAMA_HOST=scripted_ollama.host)
+    session.until("> ")
+    assert scripted_ollama.hanging.wait(60)
+    session.type("\x04")
+    assert session.process.wait(60) == 0
 
 
 def test_a_reason_is_wrapped_below_its_claim_and_links_the_place_that_it_names(terminal, scripted_ollama):

@@ -100,6 +100,13 @@ def test_sources_come_first_and_cancelling_stops_the_model(root, editor, scripte
     assert scripted_ollama.disconnected.wait(60)
 
 
+def test_the_model_reads_the_history_ahead_of_the_question(root, editor, scripted_ollama):
+    client = editor(root, OLLAMA_HOST=scripted_ollama.host)
+    client.request("ibid/warm", {"history": [{"question": "Who refunds?", "answer": "Nobody."}]})
+    [ahead] = scripted_ollama.warm_ups
+    assert [message["content"] for message in ahead["messages"][1:3]] == ["Who refunds?", "Nobody."]
+
+
 def test_malformed_requests_get_errors_and_the_server_goes_on(root, editor):
     client = editor(root)
     for method, params, message in [

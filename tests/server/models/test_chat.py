@@ -122,6 +122,13 @@ def test_the_speed_counts_what_the_server_really_read(scripted_ollama, info, fig
     assert model.reading_speed == speed
 
 
+def test_a_warm_up_is_timed_only_while_no_speed_is_known(scripted_ollama):
+    for tokens, letter in ((100, "a"), (900, "b")):
+        scripted_ollama.warm_up = (done(prompt_eval_count=tokens, prompt_eval_duration=10**10),)
+        asyncio.run(connect(scripted_ollama).warm(user(letter * 400)))
+        assert connect(scripted_ollama).reading_speed == 10
+
+
 def test_odd_characters_pass_both_ways(scripted_ollama):
     scripted_ollama.reply("a\x85b\u2028c")
     assert reply(connect(scripted_ollama), "half a pair: \ud83d") == "a\x85b\u2028c"

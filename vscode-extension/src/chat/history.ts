@@ -14,8 +14,13 @@ export function toParams(question: Question, earlier: Turn[]): AskParams {
     endLine: attachment.endLine,
     text: attachment.text,
   };
-  const history = latestAttempts(question, earlier).slice(-REMEMBERED_TURNS).flatMap(toMessages);
+  const history = historyOf(earlier, question);
   return { question: text, history, selection, activeUri, explains, why, mode, filters };
+}
+
+/** Without a question, it is for one that is still being typed. */
+export function historyOf(earlier: Turn[], question: Question = { text: "" }): Message[] {
+  return latestAttempts(question, earlier).slice(-REMEMBERED_TURNS).flatMap(toMessages);
 }
 
 /** A question asked twice in a row counts once, so the model never reads the answer that it is to replace. */

@@ -90,7 +90,7 @@ export type ToPage =
   | { type: "reply"; request: number; result?: unknown; error?: Notice };
 
 export type FromPage =
-  | { type: "ready" | "stop" | "pickModel" }
+  | { type: "ready" | "typing" | "stop" | "pickModel" }
   | { type: "ask"; question: Question }
   | { type: "retry" | "saveNote" | "startTour" | "copyAnswer"; id: number }
   | { type: "copy"; text: string }

@@ -1,6 +1,7 @@
 /** Keeps the page told of what is around the conversation: the editor, the files, the server and the model. */
 
 import { Disposable, window, workspace } from "vscode";
+import type { Message } from "../protocol";
 import type { Server } from "../server/server";
 import type { ToPage } from "./messages";
 import type { ModelChoice } from "./models";
@@ -59,7 +60,13 @@ export class Surroundings {
     const readiness = ["starting", "installing"].includes(state.kind) ? {} : await this.models.readiness();
     if (this.server.state.kind !== state.kind) return;
     this.post({ type: "readiness", readiness });
-    if (state.kind === "running") await this.quietly("ibid/warm", { model: this.models.picked });
+    await this.warm([]);
+  }
+
+  /** The model reads the conversation now, and the next question waits only for its own part. */
+  async warm(history: Message[]): Promise<void> {
+    if (this.server.state.kind !== "running") return;
+    await this.quietly("ibid/warm", { model: this.models.picked, history });
   }
 
   private followServer(): void {

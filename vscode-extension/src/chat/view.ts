@@ -4,6 +4,7 @@ import { apply } from "../notify";
 import type { Diagram } from "../protocol";
 import type { Server } from "../server/server";
 import type { Answerer } from "./conversation";
+import { historyOf } from "./history";
 import { follow } from "./locate";
 import type { Attachment, FromPage, Question, ToPage } from "./messages";
 import { ModelChoice } from "./models";
@@ -122,6 +123,8 @@ export class ChatView {
       case "ready":
         this.restore(view, { type: "conversation", turns: conversation.turns });
         return;
+      case "typing":
+        return this.surroundings?.warm(historyOf(conversation.turns));
       case "ask":
         return conversation.ask(message.question);
       case "stop":

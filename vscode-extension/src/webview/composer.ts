@@ -33,6 +33,7 @@ export class Composer {
     this.input,
   );
   private lastTurn?: Turn;
+  private isTyping = false;
 
   constructor() {
     const mention = iconButton("mention", "Mention a file, folder or symbol", () => this.mention());
@@ -52,6 +53,7 @@ export class Composer {
   follow(lastTurn: Turn | undefined): void {
     this.lastTurn = lastTurn;
     this.context.keepFilters(lastTurn);
+    this.tellOfTyping();
     this.draw();
   }
 
@@ -137,7 +139,15 @@ export class Composer {
 
   private keep(): void {
     keepDraft({ text: this.input.value, deep: this.isDeep });
+    this.tellOfTyping();
     this.draw();
+  }
+
+  /** Once a question, and only when the answer before it has ended. */
+  private tellOfTyping(): void {
+    const isTyping = this.input.value !== "" && !this.busy;
+    if (isTyping && !this.isTyping) post({ type: "typing" });
+    this.isTyping = isTyping;
   }
 
   private question(): string {

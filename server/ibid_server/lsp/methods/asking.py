@@ -49,7 +49,7 @@ async def ask(
 
     asked = Question(
         text=question,
-        history=tuple(turn for item in history or () for turn in call(_turns, item, "history")),
+        history=_conversation(history),
         selection=call(_selection, selection, "selection", session) if selection else None,
         mode=mode,
         generate=generate,
@@ -107,14 +107,20 @@ async def models(session: Session) -> Models:
     return await asyncio.to_thread(installed_models, await session.settings())
 
 
-async def warm(session: Session, model: str | None = None) -> None:
-    """Loads the chat model ahead of a question. A failure is that question's to report.
+async def warm(session: Session, model: str | None = None, history: list[Any] | None = None) -> None:
+    """Loads the chat model, and has it read the `history` that the next question will have.
 
-    Params: `{model?: string}`
+    Send it when the user begins to type. A failure is that question's to report.
+
+    Params: `{model?: string, history?}`, as for `ibid/ask`.
 
     Result: `null`
     """
-    await (await session.engine()).warm(model)
+    await (await session.engine()).warm(model, _conversation(history))
+
+
+def _conversation(history: list[Any] | None) -> tuple[Turn, ...]:
+    return tuple(turn for item in history or () for turn in call(_turns, item, "history"))
 
 
 def _turns(
