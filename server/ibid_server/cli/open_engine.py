@@ -1,5 +1,7 @@
 """Opens the engine for one command."""
 
+import atexit
+import gc
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -31,9 +33,7 @@ def nearest_engine(root: Path, **flags: object) -> Iterator["Engine"]:
 @contextmanager
 def current_engine(root: Path, all_vectors: bool = False, **flags: object) -> Iterator["Engine"]:
     """An engine whose terms and symbols are up to date, with a progress bar while they get there."""
-    from ibid_server.engine import Engine
-
-    with Engine([root], flags=flags) as engine:
+    with _new_engine(root, flags) as engine:
         with _index_bar() as on_progress:
             engine.update(on_progress, all_vectors)
         yield engine
@@ -42,10 +42,19 @@ def current_engine(root: Path, all_vectors: bool = False, **flags: object) -> It
 @contextmanager
 def engine_with_bar(root: Path) -> Iterator[tuple["Engine", "OnProgress"]]:
     """For a command that decides itself what to index."""
+    with _new_engine(root, {}) as engine, _index_bar() as on_progress:
+        yield engine, on_progress
+
+
+def _new_engine(root: Path, flags: dict[str, object]) -> "Engine":
+    from ibid_indexer.cpu import collect_garbage_seldom
+
+    # Collections during the imports, and the last ones as Python ends, took an eighth of a search's time.
+    collect_garbage_seldom()
+    atexit.register(gc.freeze)
     from ibid_server.engine import Engine
 
-    with Engine([root]) as engine, _index_bar() as on_progress:
-        yield engine, on_progress
+    return Engine([root], flags=flags)
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from ibid_server.engine.linked_folders import linked_folder_notices
 from ibid_server.engine.open_folders import OpenFolders, source_fault
 from ibid_server.engine.remotes import Remotes
 from ibid_server.errors import Notice
-from ibid_server.models.server_choice import remote_host
+from ibid_server.models.access import remote_host
 from ibid_server.query.filters import Filter
 from ibid_server.query.parsing import Query
 from ibid_server.ranking.search import QueryVectors, View

@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import httpx
-
 from ibid_indexer.config import is_loopback
 from ibid_indexer.errors import SkippedError
 from ibid_indexer.text import decode
 from ibid_server.config import Settings
 from ibid_server.errors import Code, ModelError
+from ibid_server.models.api import Endpoint
 
 DEFAULT_PORT = 11434
 
@@ -103,8 +102,21 @@ def _read_token(file: str) -> str:
         ) from None
 
 
+def remote_host(settings: Settings) -> str | None:
+    """Where prompts go, unless they stay on this machine. TLS on loopback is taken to be a tunnel."""
+    if not (settings.openai_url or settings.ollama_host):
+        return None
+    try:
+        url = openai_url_of(settings.openai_url) if settings.openai_url else url_of(settings.ollama_host)
+    except ModelError:
+        return None
+    return None if is_loopback(url) and url.startswith("http:") else Endpoint(url).address
+
+
 def url_of(host: str) -> str:
     """Reads a host as Ollama reads OLLAMA_HOST, where the scheme and the port are optional."""
+    import httpx  # slow to import, and a search has no use for it
+
     scheme, _, rest = host.strip().strip("\"'").rpartition("://")
     try:
         parts = urlsplit("//" + _bracketed(rest))

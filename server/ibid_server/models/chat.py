@@ -11,8 +11,6 @@ from typing import Self
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError, PromptTooLongError
 from ibid_server.models.api import Ending, Json, Message, Model, Piece, RefusedError, Request, Server
-from ibid_server.models.model_choice import chat_model
-from ibid_server.models.server_choice import find_server
 from ibid_server.models.track_record import TrackRecord
 
 __all__ = ["ChatModel", "Message"]
@@ -55,9 +53,16 @@ class ChatModel:
 
     @classmethod
     async def connect(cls, settings: Settings) -> Self:
-        server = await asyncio.to_thread(find_server, settings)
-        model = await asyncio.to_thread(chat_model, server, settings)
-        return await asyncio.to_thread(cls, server, model, settings.context_tokens)
+        return await asyncio.to_thread(cls._connected, settings)
+
+    @classmethod
+    def _connected(cls, settings: Settings) -> Self:
+        # The servers' clients are slow to import, and a search has no use for them.
+        from ibid_server.models.model_choice import chat_model
+        from ibid_server.models.server_choice import find_server
+
+        server = find_server(settings)
+        return cls(server, chat_model(server, settings), settings.context_tokens)
 
     async def stream(
         self, messages: Sequence[Message], max_tokens: int, schema: Json | None = None

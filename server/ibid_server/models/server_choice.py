@@ -9,7 +9,7 @@ from ibid_indexer.system import program_name
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
 from ibid_server.models.access import DEFAULT_PORT, OPENAI, key_for, openai_url_of, token_for, url_of
-from ibid_server.models.api import Endpoint, Server
+from ibid_server.models.api import Server
 from ibid_server.models.ollama_server import OllamaServer
 from ibid_server.models.own_server import OwnOllama
 
@@ -50,15 +50,6 @@ def available_ollama(settings: Settings) -> OllamaServer | None:
         return own.start()
     usual = _usual_server()
     return usual if usual.version() else None
-
-
-def remote_host(settings: Settings) -> str | None:
-    """Where prompts go, unless they stay on this machine. TLS on loopback is taken to be a tunnel."""
-    try:
-        url = openai_url_of(settings.openai_url) if settings.openai_url else url_of(settings.ollama_host)
-    except ModelError:
-        return None
-    return None if is_loopback(url) and url.startswith("http:") else Endpoint(url).address
 
 
 def installed_program() -> Path | None:

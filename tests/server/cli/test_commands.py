@@ -96,6 +96,12 @@ def test_the_c_locale_and_a_clone_s_own_modules_change_nothing(root):
     assert b"return order.total" in done.stdout
 
 
+def test_the_engine_loads_no_http_client_until_a_model_is_needed():
+    code = "import sys, ibid_server.lsp.server; print(*sys.modules)"
+    output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert {"ibid_server.lsp.server", "httpx"} & set(output.split()) == {"ibid_server.lsp.server"}
+
+
 def test_help_loads_nothing_heavy():
     code = "import sys, ibid_server.cli as cli; cli.main(['-h'], standalone_mode=False); print(*sys.modules)"
     output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout

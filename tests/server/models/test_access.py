@@ -18,8 +18,8 @@ from support.team import bytes_in
 
 from ibid_server.config import Settings
 from ibid_server.errors import ModelError
-from ibid_server.models.access import token_for
-from ibid_server.models.server_choice import find_server, remote_host
+from ibid_server.models.access import remote_host, token_for
+from ibid_server.models.server_choice import find_server
 
 TOKEN = "swordfish-1234"
 

@@ -14,10 +14,9 @@ from support.team import bytes_in
 from ibid_server.config import Settings, load_settings
 from ibid_server.errors import ConfigError, ModelError, PromptTooLongError
 from ibid_server.folders import config_file
-from ibid_server.models.access import key_for, openai_url_of
+from ibid_server.models.access import key_for, openai_url_of, remote_host
 from ibid_server.models.chat import ChatModel
 from ibid_server.models.model_choice import installed_models
-from ibid_server.models.server_choice import remote_host
 from ibid_server.models.setup import Setup
 
 KEY = "swordfish-1234"
