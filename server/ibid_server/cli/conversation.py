@@ -1,6 +1,5 @@
 """Questions and follow-ups at a prompt."""
 
-import asyncio
 import re
 import sys
 import threading
@@ -40,6 +39,8 @@ def converse(engine: "Engine", template: Question, as_json: bool) -> None:
 @contextmanager
 def _meanwhile(work: Coroutine[None, None, None]) -> Iterator[None]:
     """On a thread, since only the main one can read a line and hear Ctrl-C. It is cancelled at the end."""
+    import asyncio
+
     with closing(asyncio.new_event_loop()) as loop:
         task = loop.create_task(work)
         thread = threading.Thread(target=loop.run_until_complete, args=[asyncio.wait([task])])
