@@ -1,135 +1,115 @@
-"""The direct callers that `impact` finds for random functions, against those of a language server.
+"""The direct callers that `impact` lists for random functions, against those of a language server.
 
 Usage: callers.py FOLDER EXTENSION SEED SERVER..., as in `callers.py httpx py 0 pyright-langserver --stdio`
 """
 
-import json
+import argparse
 import random
-import re
-import subprocess
-import sys
 from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
-from typing import Any
-from urllib.parse import unquote
+from typing import NamedTuple
+
+from call_hierarchy import Line, Reference, Server
 
 from ibid_server.corpus import graph
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import Role
 from ibid_server.corpus.symbols import Symbol
 from ibid_server.engine import Engine
-from ibid_server.evidence.exact.relations import BY_NAME, users_of
+from ibid_server.evidence.exact.facts import Item
+from ibid_server.evidence.exact.relations import BY_NAME, PASSED, RELATED, users_of
 
 FUNCTIONS = 100
-LANGUAGES = {"py": "python", "go": "go", "ts": "typescript"}
-Caller = tuple[str, int]
+REMARKS = ("", RELATED, PASSED, BY_NAME)
+"""The surest first."""
 
 
-class Server:
-    def __init__(self, command: list[str], root: Path) -> None:
-        pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        self.process: Any = subprocess.Popen(command, cwd=root, **pipes)
-        folders = [{"uri": root.as_uri(), "name": root.name}]
-        able: Any = {"textDocument": {"callHierarchy": {}}}
-        self.ask(
-            "initialize", processId=None, rootUri=root.as_uri(), workspaceFolders=folders, capabilities=able
-        )
-        self.send(method="initialized", params={})
-        self.send(method="workspace/didChangeConfiguration", params={"settings": {}})
-
-    def send(self, **message: object) -> None:
-        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
-        self.process.stdin.flush()
-
-    def ask(self, method: str, **params: object) -> Any:
-        self.send(id=method, method=method, params=params)
-        while True:
-            headers = dict(line.split(b": ") for line in iter(self.process.stdout.readline, b"\r\n"))
-            message = json.loads(self.process.stdout.read(int(headers[b"Content-Length"])))
-            if "method" not in message:
-                return message.get("result") or []
-            if "id" in message:
-                self.send(id=message["id"], result=None)
-
-    def calls(self, symbol: Symbol) -> list[tuple[Path, int]]:
-        file, line = symbol.file.root / symbol.file.path, symbol.definition.line - 1
-        text = file.read_text("utf-8")
-        own = re.search(
-            rf"(?<![\w$]){re.escape(symbol.definition.name)}(?![\w$])(?!\))", text.split("\n")[line]
-        )
-        document = {
-            "uri": file.as_uri(),
-            "languageId": LANGUAGES[file.suffix[1:]],
-            "version": 1,
-            "text": text,
-        }
-        self.send(method="textDocument/didOpen", params={"textDocument": document})
-        position = {"line": line, "character": own.start() if own else 0}
-        items = self.ask(
-            "textDocument/prepareCallHierarchy", textDocument={"uri": file.as_uri()}, position=position
-        )
-        return [
-            (Path(unquote(call["from"]["uri"].removeprefix("file://"))), place["start"]["line"] + 1)
-            for item in items[:1]
-            for call in self.ask("callHierarchy/incomingCalls", item=item)
-            for place in call["fromRanges"]
-        ]
+class Caller(NamedTuple):
+    function: Symbol
+    path: str
+    first_line: int
+    """Of the definition around the call. It is 0 outside any."""
 
 
 def functions(corpus: Corpus, extension: str) -> list[Symbol]:
-    """Those of the main code that are called by their names, in a fixed order."""
+    """Those of the main code that are called by their names, in a fixed order. Overloads count once."""
     snapshot = corpus.snapshot
     rows = [row for row in range(len(snapshot)) if snapshot.live[row] and corpus.roles[row] == Role.CODE]
     symbols = (Symbol(row, snapshot.file(row), one) for row in rows for one in snapshot.definitions(row))
-    named = (
-        one
-        for one in symbols
-        if graph.is_function(one) and not one.definition.name.startswith(("__", "constructor"))
-    )
-    return sorted(
-        (one for one in named if one.file.path.endswith(f".{extension}")),
-        key=lambda one: (one.file.path, one.definition.line),
-    )
+    found: dict[tuple[str, str], Symbol] = {}
+    for one in filter(graph.is_function, symbols):
+        if one.file.path.endswith(f".{extension}") and not one.definition.name.startswith(
+            ("__", "constructor")
+        ):
+            found.setdefault((one.file.path, one.qualified_name), one)
+    return [found[key] for key in sorted(found)]
 
 
-def caller_at(corpus: Corpus, root: Path, path: str, line: int) -> Caller:
-    number = corpus.snapshot.find_file(root, path)
+def sample(symbols: list[Symbol], seed: str, reference: Reference) -> Iterator[tuple[Symbol, list[Line]]]:
+    for one in random.Random(seed).sample(symbols, len(symbols)):
+        calls = reference.ask(Server.calls, one.file.path, one.definition.line, one.definition.name)
+        if calls is not None:
+            yield one, calls
+
+
+def caller(corpus: Corpus, symbol: Symbol, path: str, line: int) -> Caller:
+    number = corpus.snapshot.find_file(symbol.file.root, path)
     holder = None if number is None else graph.holder(corpus, corpus.row_at(number, line), line)
-    return path, holder.definition.line if holder else 0
+    return Caller(symbol, path, holder.definition.line if holder else 0)
 
 
-def main(folder: str, extension: str, seed: str, *command: str) -> None:
-    root = Path(folder).resolve()
-    server, true, found, sure = Server(list(command), root), set[Any](), set[Any](), set[Any]()
-    with Engine([root]) as engine:
+def report(title: str, true: Collection[Caller], listed: Collection[Caller]) -> None:
+    right = len({*true} & {*listed})
+    print(f"{title}: recall {right / len(true):.2f} of {len(true)},", end=" ")
+    print(f"precision {right / len(listed):.2f} of {len(listed)}")
+
+
+def leads_to(reference: Reference, one: Caller, line: int) -> str:
+    """Where the server's own "go to definition" leads from a call on which it and ibid differ."""
+    function = one.function
+    found = reference.ask(Server.definitions, one.path, line, function.definition.name)
+    if not found:
+        return "nowhere"
+    return "to the function" if (function.file.path, function.definition.line) in found else "to another"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--errors", action="store_true", help="print each missed and each extra caller")
+    for name in ("folder", "extension", "seed"):
+        parser.add_argument(name)
+    parser.add_argument("server", nargs=argparse.REMAINDER)
+    args = parser.parse_args()
+    root, true, listed = Path(args.folder).resolve(), dict[Caller, int](), dict[Caller, Item]()
+    with Engine([root]) as engine, closing(Reference(args.server, root)) as reference:
         engine.update()
         view = engine.workspace.view()
-        for symbol in random.Random(seed).sample(functions(view.corpus, extension), FUNCTIONS):
-            name = f"{symbol.file.path}:{symbol.qualified_name}"
-            calls = (
-                (file.relative_to(root).as_posix(), line)
-                for file, line in server.calls(symbol)
-                if file.is_relative_to(root)
-            )
-            true |= {(name, caller_at(view.corpus, root, *call)) for call in calls}
-            for item in users_of(view, symbol):
-                pair = name, caller_at(view.corpus, root, item.statement.file.file.path, item.line)
-                found |= {pair} if item.remark in ("", BY_NAME) else set()
-                sure |= set() if item.remark else {pair}
-    server.process.kill()
-    for title, pairs in (("all", found), ("not by name alone", sure)):
-        recall, precision = (
-            f"{len(pairs & true) / len(whole):.2f} of {len(whole)}" for whole in (true, pairs)
-        )
-        print(f"{title}: recall {recall}, precision {precision}")
-    for title, pairs in (
-        ("missed", true - found),
-        ("by name alone", true & found - sure),
-        ("false", found - true),
-    ):
-        print(title, Counter(name for name, _ in pairs).most_common(6))
+        for symbol, calls in islice(
+            sample(functions(view.corpus, args.extension), args.seed, reference), FUNCTIONS
+        ):
+            true |= {caller(view.corpus, symbol, path, line): line for path, line in calls}
+            for item in sorted(users_of(view, symbol).items, key=lambda item: REMARKS.index(item.remark)):
+                one = caller(view.corpus, symbol, item.statement.file.file.path, item.line)
+                # Servers differ on whether passing a function calls it, so such a line is never an extra.
+                if item.remark != PASSED or one in true:
+                    listed.setdefault(one, item)
+        errors = [("missed", one, line) for one, line in true.items() if one not in listed]
+        errors += [
+            (f"extra {item.remark}".strip(), one, item.line)
+            for one, item in listed.items()
+            if one not in true
+        ]
+        kinds = [f"{kind}, leading {leads_to(reference, one, line)}" for kind, one, line in errors]
+    report("All listed", true, listed)
+    report(f"Without those {BY_NAME}", true, [one for one, item in listed.items() if item.remark != BY_NAME])
+    for kind, count in sorted(Counter(kinds).items()):
+        print(f"{count:5} {kind}")
+    for kind, (_, one, line) in zip(kinds, errors, strict=True) if args.errors else ():
+        print(f"{kind}\t{one.function.file.path}:{one.function.qualified_name}\t{one.path}:{line}")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -17,8 +17,9 @@ from ibid_indexer.terms import terms
 from ibid_indexer.types import FUNCTION_KINDS, Definition, File
 from ibid_server.corpus.catalog import remembered
 from ibid_server.corpus.corpus import Corpus
-from ibid_server.corpus.lexing import HIDDEN, code_lines, running_lines
+from ibid_server.corpus.lexing import HIDDEN, code_lines
 from ibid_server.corpus.roles import is_prose
+from ibid_server.corpus.symbols import symbols_in_row
 
 MOST_LINES = 12
 """A longer statement, such as a large table, is a block whose entries are statements."""
@@ -216,11 +217,6 @@ class FileStatements:
     def is_docstring(self, comment: Statement) -> bool:
         return comment.start - 1 in self._docstrings
 
-    @cached_property
-    def running(self) -> list[str]:
-        """Like `code`, but with the expressions inside its strings."""
-        return running_lines("\n".join(self.lines), self.file.language)
-
     def _pieces(self) -> Iterator[tuple[Kind, int, int, int]]:
         """Each with its lines, from 0 and without the last, and its indentation."""
         start, depth = 0, 0
@@ -300,7 +296,9 @@ def _read_files(_: Corpus) -> tuple[WeakValueDictionary[int, FileStatements], de
 def statements_of(corpus: Corpus, number: int) -> FileStatements:
     snapshot, (in_use, latest) = corpus.snapshot, _read_files(corpus)
     if (file := in_use.get(number)) is None:
-        definitions = [one for row in snapshot.rows_of_file(number) for one in snapshot.definitions(row)]
+        definitions = [
+            one.definition for row in snapshot.rows_of_file(number) for one in symbols_in_row(corpus, row)
+        ]
         file = FileStatements(snapshot.files[number], number, snapshot.lines(number), definitions)
         latest.append(file := in_use.setdefault(number, file))
     return file

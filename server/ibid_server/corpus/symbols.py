@@ -1,6 +1,7 @@
 """Where a name is defined, and which definition a use of it means."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -9,7 +10,7 @@ import numpy as np
 
 from ibid_indexer.chunking.languages import ECMA, GRAMMARS
 from ibid_indexer.terms import Field, word_terms
-from ibid_indexer.types import Chunk, Definition, File
+from ibid_indexer.types import FUNCTION_KINDS, Chunk, Definition, File, Reference
 from ibid_server.corpus.catalog import memoized
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import Role
@@ -19,8 +20,10 @@ from ibid_server.types import Span
 
 MOST_DEFINITIONS = 60
 MOST_NAMES = 3
+MOST_ROWS_BACK = 60
 USES = (Field.CALL, Field.BASE, Field.IMPORT, Field.TYPE)
 _QUALIFIER = re.compile(r"([\w$]*)(?:\??\.|::|->)$")
+_CONTAINERS = ("class", "struct", "trait", "interface", "enum", "module", "namespace", "object")
 _OWNING = (Field.TITLE, Field.PATH)
 _FAMILIES = {
     **dict.fromkeys(ECMA, "javascript"),
@@ -52,6 +55,82 @@ class Symbol:
         """The file's name without its extension."""
         name = self.file.path.rpartition("/")[2]
         return name.rpartition(".")[0] or name
+
+
+def is_member(symbol: Symbol) -> bool:
+    return symbol.definition.kind in ("method", "field", "property")
+
+
+def is_function(symbol: Symbol) -> bool:
+    return symbol.definition.kind in FUNCTION_KINDS
+
+
+def is_container(symbol: Symbol) -> bool:
+    return symbol.definition.kind in _CONTAINERS
+
+
+def is_type(symbol: Symbol) -> bool:
+    return is_container(symbol) or symbol.definition.kind == "type"
+
+
+def is_interface(symbol: Symbol) -> bool:
+    return symbol.definition.kind in ("interface", "trait")
+
+
+def is_same(one: Symbol | None, other: Symbol) -> bool:
+    """Overloads, and a declaration with its definition, are one symbol."""
+    if one is None or one.qualified_name != other.qualified_name:
+        return False
+    return one.file.path.rpartition(".")[0] == other.file.path.rpartition(".")[0]
+
+
+def rows_of(corpus: Corpus, symbol: Symbol) -> range:
+    number = int(corpus.snapshot.file_numbers[symbol.row])
+    return range(symbol.row, corpus.row_at(number, symbol.definition.end_line) + 1)
+
+
+@memoized
+def symbols_around(corpus: Corpus, number: int, line: int) -> list[Symbol]:
+    """The definitions that hold a line of a file, the innermost first."""
+    reaching = _reaching(corpus, corpus.row_at(number, line))
+    return [one for one in reaching if one.definition.start_line <= line <= one.definition.end_line]
+
+
+@memoized
+def _reaching(corpus: Corpus, row: int) -> list[Symbol]:
+    """Those that reach into a row, the latest first."""
+    snapshot = corpus.snapshot
+    first = max(int(snapshot.file_starts[snapshot.file_numbers[row]]), row - MOST_ROWS_BACK)
+    line = int(snapshot.start_lines[row])
+    every = (one for earlier in range(first, row + 1) for one in symbols_in_row(corpus, earlier))
+    return [one for one in every if one.definition.end_line >= line][::-1]
+
+
+@memoized
+def symbols_in_row(corpus: Corpus, row: int) -> list[Symbol]:
+    file = corpus.snapshot.file(row)
+    return [Symbol(row, file, one) for one in corpus.snapshot.definitions(row)]
+
+
+@memoized
+def references_in(corpus: Corpus, row: int) -> list[Reference]:
+    return corpus.snapshot.references(row)
+
+
+@memoized
+def defined_in(corpus: Corpus, number: int, name: str) -> list[Symbol]:
+    """The definitions of a name in one file."""
+    own, rows = corpus.snapshot.rows_of_file(number), corpus.snapshot.rows_with(Field.DEFINES, name)
+    rows = rows[(own.start <= rows) & (rows < own.stop)]
+    return [one for row in sorted(rows.tolist()) for one in _defined(corpus, row, name)]
+
+
+def every_named(corpus: Corpus, name: str, is_wanted: Callable[[File], bool]) -> list[Symbol]:
+    """The definitions of a name in the files that are wanted, however many it has elsewhere."""
+    snapshot = corpus.snapshot
+    rows = (row for row in snapshot.rows_with(Field.DEFINES, name).tolist() if is_wanted(snapshot.file(row)))
+    ordered = sorted(rows, key=lambda row: (snapshot.file(row).path, row))
+    return [one for row in ordered for one in _defined(corpus, row, name)]
 
 
 def symbols_named(corpus: Corpus, name: str, near: int | None = None, owner: str = "") -> list[Symbol]:

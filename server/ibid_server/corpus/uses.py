@@ -1,23 +1,24 @@
 """Every line that uses a name, with what it does there. It reads the text, so any language counts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
 from itertools import islice
 
 import numpy as np
 
+from ibid_indexer.chunking.languages import ECMA
 from ibid_indexer.store.snapshot import Mask
 from ibid_indexer.terms import Field, terms
-from ibid_indexer.types import FUNCTION_KINDS
-from ibid_server.corpus import graph
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.imports import DEFAULT, imports_of, module_name, origin
 from ibid_server.corpus.lexing import HIDDEN
+from ibid_server.corpus.resolution.declarations import is_property
+from ibid_server.corpus.resolution.meaning import meaning, receiver_at
+from ibid_server.corpus.resolution.source import Site, source_of
 from ibid_server.corpus.statements import FileStatements, Kind, Statement, statements_of
-from ibid_server.corpus.symbols import Symbol
-from ibid_server.corpus.variables import binds, receiver_before
+from ibid_server.corpus.symbols import Symbol, is_function, symbols_in_row
 
 MOST_USES = 1000
 MOST_SPELLINGS = 12
@@ -38,6 +39,8 @@ _CHANGED = re.compile(
     r"(?:\[[^][]*\]|\.\w+)*\s?(?:(?:[-+*/%|&^]|\|\||\?\?|<<|>>)?=(?![=>~])|\+\+|--)"
     r"|\.(?:append|extend|insert|push|pop|add|remove|clear|update|setdefault|set|put|delete)\("
 )
+_BEFORE_A_METHOD = re.compile(r"\s*(?:(?:async|get|set|static) )*\*?")
+_METHOD_BODY = re.compile(r"(?:: .+)? \{")
 _EXPORT_LIST = re.compile(r"export (?:type )?\{|export default \w+;?$|module\.exports = \w+;?$")
 
 
@@ -72,17 +75,19 @@ def files_holding(corpus: Corpus, name: str, rows: Mask) -> list[int]:
     return sorted(np.unique(snapshot.file_numbers[holding]).tolist(), key=lambda n: snapshot.files[n].path)
 
 
-def files_reaching(corpus: Corpus, name: str, rows: Mask) -> list[int]:
-    """Those that hold a name, or another under which a module passes it on."""
-    spellings, found = [name], dict[int, None]()
+def files_reaching(corpus: Corpus, name: str, rows: Mask) -> dict[int, list[str]]:
+    """Those that hold a name, or another under which a module passes it on, each with those others."""
+    spellings, found = [name], dict[int, list[str]]()
     for spelling in spellings:
         for number in files_holding(corpus, spelling, rows):
-            if number not in found and (spelling == name or aliases_in(corpus, number, name)):
-                found[number] = None
+            aliases = aliases_in(corpus, number, name)
+            is_member = spelling != name and f".{spelling}" in source_of(corpus, number).text
+            if spelling == name or aliases or is_member:
+                found.setdefault(number, []).extend([spelling] * is_member)
                 module = module_name(corpus.snapshot.files[number])
-                others = {module if one == DEFAULT else one for one in aliases_in(corpus, number, name)}
+                others = {module if one == DEFAULT else one for one in aliases}
                 spellings += sorted(others - {*spellings})[: MOST_SPELLINGS - len(spellings)]
-    return list(found)
+    return found
 
 
 def aliases_in(corpus: Corpus, number: int, name: str) -> list[str]:
@@ -90,23 +95,34 @@ def aliases_in(corpus: Corpus, number: int, name: str) -> list[str]:
     return [local for local, imported in origins.items() if imported and imported.name == name]
 
 
-def uses_in(corpus: Corpus, number: int, name: str) -> Iterator[Use]:
-    """Under its own name, and under any that the file imports it as."""
-    file = statements_of(corpus, number)
-    pattern = _whole(name, *(alias for alias in aliases_in(corpus, number, name) if alias != DEFAULT))
+def uses_in(corpus: Corpus, number: int, name: str, members: Sequence[str] = ()) -> Iterator[Use]:
+    """Under its own name, any that the file imports it as, and any of `members` that a module has it as."""
+    file, source = statements_of(corpus, number), source_of(corpus, number)
+    own = [name, *(alias for alias in aliases_in(corpus, number, name) if alias != DEFAULT)]
+    pattern = _whole(*own, *members)
     if file.file.language in _WITH_DASHES:
         pattern = re.compile(rf"(?<![\w-]-){pattern.pattern}(?!-\w)")
     calls = _parsed_calls(corpus, number)
     for line, text in enumerate(file.lines, 1):
-        for found in list(pattern.finditer(text))[:MOST_ON_A_LINE]:
+        is_named = any(one in text for one in (*own, *members))
+        for found in islice(pattern.finditer(text), MOST_ON_A_LINE) if is_named else ():
+            site = Site(source, source.start_of(line) + found.start())
             for statement in file.within(line, line):
-                if usage := _usage(statement, line, found, (found[0], line) in calls):
-                    yield _resolved(corpus, statement, line, found, usage)
+                if usage := _usage(statement, site, found, (found[0], line) in calls):
+                    use = _resolved(corpus, statement, site, found[0], usage)
+                    if found[0] in own or (
+                        use.is_certain and use.target and use.target.definition.name == name
+                    ):
+                        yield use
 
 
-def first_uses(corpus: Corpus, numbers: Sequence[int], name: str) -> list[Use]:
-    """At most `MOST_USES`."""
-    return list(islice((use for number in numbers for use in uses_in(corpus, number, name)), MOST_USES))
+def first_uses(
+    corpus: Corpus, files: Mapping[int, Sequence[str]], name: str, most: int = MOST_USES
+) -> list[Use]:
+    """`files` are as `files_reaching` gives them."""
+    return list(
+        islice((use for number in files for use in uses_in(corpus, number, name, files[number])), most)
+    )
 
 
 def _parsed_calls(corpus: Corpus, number: int) -> set[tuple[str, int]]:
@@ -138,45 +154,39 @@ def _whole(*names: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w$])(?:{'|'.join(map(re.escape, names))})(?![\w$])")
 
 
-def _resolved(corpus: Corpus, statement: Statement, line: int, found: re.Match[str], usage: Usage) -> Use:
-    file, name = statement.file, found[0]
-    row, code = corpus.row_at(file.number, line), file.running[line - 1]
-    receiver = receiver_before(code, found.start(), file.file.language)
-    defined = [one for one in corpus.snapshot.definitions(row, name) if one.line == line]
-    is_own = defined and (not receiver or defined[0].kind in FUNCTION_KINDS)
-    if is_own and not _whole(name).search(code, 0, found.start()):
+def _resolved(corpus: Corpus, statement: Statement, site: Site, name: str, usage: Usage) -> Use:
+    file, line, before = statement.file, site.line, site.source.before(site.offset)
+    receiver = receiver_at(site)
+    own_row = symbols_in_row(corpus, corpus.row_at(file.number, line))
+    defined = [one for one in own_row if (one.definition.name, one.definition.line) == (name, line)]
+    is_own = defined and (not receiver or is_function(defined[0]))
+    if is_own and not _whole(name).search(before):
         usage = Usage.DEFINE | (usage & Usage.WRITE if Usage.LABEL not in usage else Usage.DEFINE)
-        return Use(statement, line, usage, "", Symbol(row, file.file, defined[0]), True)
+        return Use(statement, line, usage, "", defined[0], True)
     if usage & (Usage.LABEL | Usage.STRING):
         return Use(statement, line, usage, "", None, False)
-    if not receiver and Usage.CALL not in usage and _makes_local(statement, code, name):
-        return Use(statement, line, usage, "", None, True)
-    is_call = Usage.CALL in usage
-    target, is_certain = graph.meaning(corpus, row, line, name, receiver, "call" if is_call else None)
-    if file.file.language == "ruby" and target and graph.is_function(target) and usage is Usage.READ:
-        usage = usage if code.endswith(":", 0, found.start()) else Usage.CALL
+    target, is_certain = meaning(corpus, site, name, Usage.CALL in usage)
+    if receiver and target and is_property(corpus, target):
+        usage |= Usage.CALL
+    if file.file.language == "ruby" and target and is_function(target) and usage is Usage.READ:
+        usage = usage if before.endswith(":") else Usage.CALL
     return Use(statement, line, usage, receiver, target, is_certain)
 
 
-def _makes_local(statement: Statement, code: str, name: str) -> bool:
-    function = statement.function
-    if function is None or name[0].isupper() or not binds(code, name, statement.file.file.language):
-        return False
-    return not any(one.code.startswith("global ") and name in one.names for one in function.block)
-
-
-def _usage(statement: Statement, line: int, found: re.Match[str], is_parsed_call: bool) -> Usage | None:
-    file, (start, end) = statement.file, found.span()
-    if file.is_prose or file.running[line - 1][start] == " ":
+def _usage(statement: Statement, site: Site, found: re.Match[str], is_parsed_call: bool) -> Usage | None:
+    file, line, (start, end) = statement.file, site.line, found.span()
+    code = site.source.lines[line - 1]
+    if file.is_prose or code[start] == " ":
         return None
-    code = file.running[line - 1]
     before, after = code[max(start - _NEAR, 0) : start], code[end : end + _NEAR]
     if code[start] in (HIDDEN, '"'):
         return _as_key(after) if before.endswith('"') and after.startswith('"') else None
     is_called = is_parsed_call or _is_called(before, after, file.file.language)
     if not is_called and _only_passes_names(statement):
         return None
-    if _DECLARES.search(before):
+    if _DECLARES.search(before) or (
+        file.file.language in ECMA and _opens_a_method(site, before, after, end - start)
+    ):
         return Usage.DEFINE
     raised = Usage.RAISE if _RAISES.search(before) else Usage(0)
     if is_called:
@@ -187,6 +197,13 @@ def _usage(statement: Statement, line: int, found: re.Match[str], is_parsed_call
     if _ASSIGNED.match(after) and (is_alone or statement.sets == found[0]):
         return Usage.WRITE
     return Usage.READ | (Usage.WRITE if _CHANGED.match(after) else raised)
+
+
+def _opens_a_method(site: Site, before: str, after: str, length: int) -> bool:
+    """As in an object that is an argument, whose methods are no definitions."""
+    if not (_BEFORE_A_METHOD.fullmatch(before) and after.startswith("(")):
+        return False
+    return bool(_METHOD_BODY.match(site.source.text, site.source.partner(site.offset + length) + 1))
 
 
 def _as_key(after: str) -> Usage:

@@ -100,4 +100,4 @@ def _still_used(view: View, before: Corpus, removed: Sequence[Key]) -> Iterator[
     for symbol in (one for key in removed for one in _defined(before, key)):
         name = symbol.definition.name
         if (is_code_shaped(name) or not symbol.definition.scope) and not symbols_named(view.corpus, name):
-            yield from users_of(view, symbol, is_gone=True)
+            yield from users_of(view, symbol, is_gone=True).items

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -18,7 +18,7 @@ from ibid_server.corpus.statements import FileStatements, statements_of
 from ibid_server.corpus.symbols import Symbol, symbols_named
 from ibid_server.evidence.exact.facts import Fact, Item, defining, listed
 from ibid_server.evidence.exact.heirs import heirs
-from ibid_server.evidence.exact.relations import BY_NAME, users_of
+from ibid_server.evidence.exact.relations import BY_NAME, Users, users_of
 from ibid_server.markdown import code_span, counted, joined
 from ibid_server.navigation.note_links import notes_naming
 from ibid_server.query.parsing import Name
@@ -30,6 +30,14 @@ MOST_NEAR, MOST_FAR, MOST_TESTS, LEAST_TESTS, MOST_NOTES = 40, 10, 10, 5, 8
 MOST_COMPANIONS, LEAST_TOGETHER, LEAST_SHARE, MOST_FILES_OF_ONE_CHANGE = 5, 2, 0.3, 30
 BY_WORDS = "by its words alone"
 _CONSTRUCTORS = ("__init__", "__new__", "constructor", "initialize", "__construct")
+
+
+@dataclass(frozen=True)
+class Ring:
+    """The lines that are equally many calls away."""
+
+    items: list[Item]
+    caveats: list[str]
 
 
 def symbols_in(corpus: Corpus, passage: Passage) -> list[Symbol]:
@@ -61,58 +69,81 @@ def impact(view: View, symbols: Sequence[Symbol]) -> list[Fact]:
 
 def reach(view: View, symbols: Sequence[Symbol]) -> Iterator[Fact]:
     """Through the code alone."""
-    rings, is_whole = users_by_distance(view, symbols)
+    rings = users_by_distance(view, symbols)
     for distance, ring in enumerate(rings, 1):
-        items, most = [one for one in ring if not _is_test(one)], MOST_FAR if distance > 1 else MOST_NEAR
-        if items or distance == 1:
-            how = "Used directly" if distance == 1 else f"{distance} calls away"
-            said = (
-                f"{how}: {_names(items)}." if items else "No use was found outside tests. It may be implicit."
+        items = [one for one in ring.items if not _is_test(one)]
+        how, most = ("Used directly", MOST_NEAR) if distance == 1 else (f"{distance} calls away", MOST_FAR)
+        if items:
+            yield Fact(
+                f"{how}: {_names(items)}.", items[:most], _more(len(items), most, "line") + ring.caveats
             )
-            yield Fact(said, items[:most], _more(len(items), most, "line"))
+        elif distance == 1:
+            yield Fact("No use was found outside tests. It may be implicit.", [], ring.caveats)
+        elif ring.caveats:
+            yield Fact(f"{how}, no use was found outside tests.", [], ring.caveats)
     for symbol in symbols:
         if graph.is_container(symbol) or (graph.is_member(symbol) and graph.is_function(symbol)):
             name = Name(symbol.definition.name, 1, "".join(symbol.definition.scope[-1:]))
             yield from heirs(view, name, directly=False)
     tests = tests_of(view, symbols, rings)
     caveats = _more(len(tests), MOST_TESTS, "test")
-    caveats += [] if is_whole else [f"Only the uses of {MOST_FOLLOWED} functions were followed."]
     yield Fact(f"Tests: {_names(tests)}." if tests else "No test was found.", tests[:MOST_TESTS], caveats)
 
 
-def users_by_distance(view: View, symbols: Sequence[Symbol]) -> tuple[list[list[Item]], bool]:
-    """And whether all were followed."""
-    rings, ways = list[list[Item]](), dict.fromkeys(symbols, "")
+def users_by_distance(view: View, symbols: Sequence[Symbol]) -> list[Ring]:
+    rings, ways = list[Ring](), dict.fromkeys(symbols, "")
     seen, room = set(symbols), MOST_FOLLOWED
     while ways and len(rings) < FARTHEST and room >= 0:
-        ring = [item for symbol in list(ways)[:room] for item in _ring(view, symbol, ways[symbol], seen)]
-        rings.append(sorted(ring, key=lambda item: BY_NAME in item.remark))
-        room, ways = room - len(ways), {}
-        for item in rings[-1]:
-            user, is_unsure = _user(view.corpus, item), BY_NAME in item.remark
-            if user and user not in seen and not (_is_test(item) and _is_case(user.definition)):
-                ways.setdefault(
-                    user, f"through {code_span(user.qualified_name)}" + f", {BY_NAME}" * is_unsure
-                )
+        followed = {symbol: users_of(view, _as_used(view.corpus, symbol)) for symbol in list(ways)[:room]}
+        items = (
+            item for one, users in followed.items() for item in _new(view.corpus, one, users, ways[one], seen)
+        )
+        caveats = _caveats(followed, len(ways), are_direct=not rings)
+        rings.append(Ring(sorted(items, key=lambda item: BY_NAME in item.remark), caveats))
+        room, ways = room - len(ways), _ways_on(view.corpus, rings[-1].items, seen)
         seen.update(ways)
-    return rings, room >= 0
+    return rings
 
 
-def _ring(view: View, symbol: Symbol, way: str, seen: set[Symbol]) -> Iterator[Item]:
+def _new(corpus: Corpus, symbol: Symbol, users: Users, way: str, seen: set[Symbol]) -> Iterator[Item]:
     """Beyond the direct users, a name alone counts only if it is a telling one."""
-    for item in users_of(view, _as_used(view.corpus, symbol)):
+    for item in users.items:
         is_guess = item.remark == BY_NAME and not is_code_shaped(symbol.definition.name)
-        if not way or not (is_guess or _user(view.corpus, item) in seen):
+        if not way or not (is_guess or _user(corpus, item) in seen):
             remarks = dict.fromkeys(filter(None, [*way.split(", "), item.remark]))
             yield replace(item, remark=", ".join(remarks))
 
 
-def tests_of(view: View, symbols: Sequence[Symbol], rings: Sequence[Sequence[Item]]) -> list[Item]:
+def _ways_on(corpus: Corpus, items: Sequence[Item], seen: set[Symbol]) -> dict[Symbol, str]:
+    """The functions to follow next, each with the remark that its users get."""
+    ways: dict[Symbol, str] = {}
+    for item in items:
+        user, doubt = _user(corpus, item), f", {BY_NAME}" * (BY_NAME in item.remark)
+        if user and user not in seen and not (_is_test(item) and _is_case(user.definition)):
+            ways.setdefault(user, f"through {code_span(user.qualified_name)}{doubt}")
+    return ways
+
+
+def _caveats(followed: dict[Symbol, Users], wanted: int, are_direct: bool) -> list[str]:
+    caveats = []
+    if len(followed) < wanted:
+        caveats.append(f"The uses of {counted(wanted - len(followed), 'more function')} were not followed.")
+    if are_direct and (unsure := [one for one, users in followed.items() if users.doubtful]):
+        lines, names = counted(sum(followed[one].doubtful for one in unsure), "line"), _bare_names(unsure)
+        caveats.append(f"Left out: {lines} where {names} may well mean something else.")
+    if cut := [one for one, users in followed.items() if not users.is_whole]:
+        caveats.append(f"Too many places name {_bare_names(cut)} to read them all.")
+    return caveats
+
+
+def tests_of(view: View, symbols: Sequence[Symbol], rings: Sequence[Ring]) -> list[Item]:
     """One line of each, the nearest first. A framework hides many calls, so like words fill the list."""
     corpus, found = view.corpus, dict[tuple[str, str], Item]()
-    likeness = _likeness(view, symbols, [item for ring in rings[:1] for item in ring if not _is_test(item)])
+    likeness = _likeness(
+        view, symbols, [item for ring in rings[:1] for item in ring.items if not _is_test(item)]
+    )
     placed = [
-        (BY_NAME in item.remark, distance, item) for distance, ring in enumerate(rings) for item in ring
+        (BY_NAME in item.remark, distance, item) for distance, ring in enumerate(rings) for item in ring.items
     ]
     for *_, item in sorted(placed, key=lambda one: (*one[:2], -likeness[_row(corpus, one[2])])):
         if _is_test(item) and (case := _case(item.statement.file, item.line)):
@@ -239,6 +270,10 @@ def _row(corpus: Corpus, item: Item) -> int:
 
 def _names(items: Sequence[Item]) -> str:
     return listed((item.name for item in items), MOST_FAR)
+
+
+def _bare_names(symbols: Sequence[Symbol]) -> str:
+    return listed((one.definition.name for one in symbols), 3)
 
 
 def _more(count: int, shown: int, noun: str) -> list[str]:

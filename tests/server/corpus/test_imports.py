@@ -25,7 +25,7 @@ ROWS = {
     ("pkg/sub/user.py", "why"): None,
     ("web/app.ts", "made"): Import("/web/tools", "build"),
     ("web/app.ts", "own"): Import("/web/lib", "make"),
-    ("web/app.ts", "all"): Import("react"),
+    ("web/app.ts", "all"): Import("react", is_namespace=True),
     ("web/app.ts", "b"): Import("/x", "a"),
     ("web/app.ts", "c"): Import("y", "d"),
     ("web/loop.js", "spin"): Import("/web/loop", "spin"),

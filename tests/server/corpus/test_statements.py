@@ -8,6 +8,7 @@ import pytest
 
 from ibid_indexer.chunking.languages import language_of
 from ibid_indexer.types import File
+from ibid_server.corpus.lexing import running_lines
 from ibid_server.corpus.statements import FileStatements, Kind
 
 PIECES = [
@@ -32,7 +33,8 @@ def test_statements_never_overlap_and_cover_every_line_with_a_word(suffix):
         assert covered == sorted(set(covered)), text
         assert worded <= set(covered) <= set(range(1, len(file.lines) + 1)), text
         if not file.is_prose:
-            assert [*map(len, file.code)] == [*map(len, file.lines)] == [*map(len, file.running)], text
+            running = running_lines("\n".join(file.lines), file.file.language)
+            assert [*map(len, file.code)] == [*map(len, file.lines)] == [*map(len, running)], text
 
 
 @pytest.mark.parametrize(
@@ -65,7 +67,7 @@ def test_where_statements_end(path, text, spans):
     ],
 )
 def test_only_code_is_left_of_a_line(path, text, words):
-    assert re.findall(r"\w+", "\n".join(read(path, text).running)) == words.split()
+    assert re.findall(r"\w+", "\n".join(running_lines(text, read(path, text).file.language))) == words.split()
 
 
 def test_a_statement_knows_its_guards_and_its_comment():

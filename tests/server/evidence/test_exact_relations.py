@@ -51,7 +51,7 @@ ROWS = {
     },
     "JAVA": {
         "Who calls store?": "Disk.store is called in App.run. App.store is called in App.own.",
-        "Who calls Repo.store?": "Repo.store may be called, going by the name alone, in App.run.",
+        "Who calls Repo.store?": "Repo.store may be called through a base or an override in App.run.",
         "Who implements Repo?": "Repo is implemented by Disk.",
         "Who writes `used`?": "Disk.used is written in Disk.store.",
     },

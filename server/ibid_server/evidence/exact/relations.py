@@ -2,26 +2,31 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import islice
 
 import numpy as np
 
 from ibid_indexer.types import KEY_KINDS
 from ibid_server.corpus import graph
 from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.resolution.hierarchy import are_related
 from ibid_server.corpus.roles import PROSE_ROLES, Role
 from ibid_server.corpus.symbols import MOST_DEFINITIONS, Symbol, family, symbols_named
 from ibid_server.corpus.uses import MOST_USES, Usage, Use, files_reaching, first_uses
 from ibid_server.evidence.exact.facts import Fact, Item, defining, definitions_of, listed
+from ibid_server.evidence.exact.guesses import worth_listing
 from ibid_server.markdown import code_span, counted
 from ibid_server.query.parsing import Name
 from ibid_server.query.words import is_code_shaped
 from ibid_server.ranking.search import View
 
-MOST_FILES_READ = 250
+MOST_FILES_READ, MOST_USES_OF_A_SUBJECT = 250, 5000
 MOST_NAMESAKES = 6
 _VERBS = {Usage.CALL: "called", Usage.RAISE: "raised", Usage.WRITE: "written", Usage.READ: "read"}
-_PASSED, _MADE, BY_NAME = "not called here", "not raised here", "by name alone"
+PASSED, _MADE, BY_NAME = "not called here", "not raised here", "by name alone"
+RELATED = "through a base or an override"
 
 
 class Among(Enum):
@@ -29,6 +34,16 @@ class Among(Enum):
     """Or all code, if the main code has none."""
     TESTS = auto()
     ALL = auto()
+
+
+@dataclass(frozen=True)
+class Users:
+    items: list[Item]
+    """One for each line."""
+    doubtful: int
+    """How many more lines have the name, but more likely mean something else."""
+    is_whole: bool
+    """Whether every place that has the name was read."""
 
 
 def users(view: View, name: Name, usage: Usage | None, among: Among) -> Iterator[Fact]:
@@ -40,8 +55,7 @@ def users(view: View, name: Name, usage: Usage | None, among: Among) -> Iterator
         return  # It is inherited or made at run time, so its uses are not spelled with its owner.
     if len(definitions) >= MOST_DEFINITIONS:
         return
-    numbers = _files(view, name, among)
-    every = first_uses(corpus, numbers[:MOST_FILES_READ], name.text)
+    every, unread = _read(view, name, among, MOST_USES)
     fitting = [use for use in every if _does(use, usage, definitions)]
     uses = [use for use in fitting if _may_mean(corpus, use, name, definitions)]
     caveats = []
@@ -52,10 +66,7 @@ def users(view: View, name: Name, usage: Usage | None, among: Among) -> Iterator
     if among is Among.MAIN_CODE and main and (rest := _lines(uses) - _lines(main)):
         uses = main
         caveats.append(f"Tests, examples and data have {len(rest):,} more.")
-    if len(every) == MOST_USES:
-        caveats.append(f"Only the first {MOST_USES:,} places that name it were read.")
-    elif len(numbers) > MOST_FILES_READ:
-        caveats.append(f"Only {MOST_FILES_READ} of the {len(numbers):,} files that name it were read.")
+    caveats += unread
     are_functions = all(map(graph.is_function, definitions))
     if uses:
         yield from _facts(name, usage, definitions, uses, caveats)
@@ -68,19 +79,32 @@ def users(view: View, name: Name, usage: Usage | None, among: Among) -> Iterator
         )
 
 
-def users_of(view: View, symbol: Symbol, is_gone: bool = False) -> list[Item]:
-    """One for each line that may use this very definition. One that `is_gone` has only its name to go by."""
+def users_of(view: View, symbol: Symbol, is_gone: bool = False) -> Users:
+    """Of this very definition. One that `is_gone` has only its name to go by."""
     name, definitions = Name(symbol.definition.name, 1), [] if is_gone else [symbol]
-    every = first_uses(view.corpus, _files(view, name, Among.ALL)[:MOST_FILES_READ], name.text)
+    every, unread = _read(view, name, Among.ALL, MOST_USES_OF_A_SUBJECT)
     usage = Usage.CALL if graph.is_function(symbol) else None
-    uses = (use for use in every if _does(use, None, []) and _may_mean(view.corpus, use, name, definitions))
-    uses = (use for use in uses if _is_plausible(use, symbol))
-    items = (Item(_place(use), use.statement, _remark(use, usage, definitions), use.line) for use in uses)
+    uses = [use for use in every if _does(use, None, []) and _may_mean(view.corpus, use, name, definitions)]
+    uses = [use for use in uses if _is_plausible(use, symbol)]
+    guesses = [use for use in uses if _remark(use, usage, definitions) == BY_NAME]
+    doubtful = {*guesses} - {*worth_listing(view.corpus, symbol, guesses, every)}
+    listed = [use for use in uses if use not in doubtful]
+    items = (Item(_place(use), use.statement, _remark(use, usage, definitions), use.line) for use in listed)
     surest_last = sorted(items, key=lambda item: not item.remark)
-    return sorted(
-        {(one.statement, one.line): one for one in surest_last}.values(),
-        key=lambda one: (one.statement.file.file.path, one.line),
+    by_line = {(one.statement.file.file.path, one.line): one for one in surest_last}
+    return Users(
+        [by_line[line] for line in sorted(by_line)], len(_lines(doubtful) - _lines(listed)), not unread
     )
+
+
+def _read(view: View, name: Name, among: Among, most: int) -> tuple[list[Use], list[str]]:
+    """The uses of a name, and a caveat if some were not read."""
+    files = _files(view, name, among)
+    uses = first_uses(view.corpus, dict(islice(files.items(), MOST_FILES_READ)), name.text, most)
+    if len(uses) == most:
+        return uses, [f"Only the first {most:,} places that name it were read."]
+    is_cut = len(files) > MOST_FILES_READ
+    return uses, [f"Only {MOST_FILES_READ} of the {len(files):,} files that name it were read."] * is_cut
 
 
 def _is_plausible(use: Use, symbol: Symbol) -> bool:
@@ -90,13 +114,12 @@ def _is_plausible(use: Use, symbol: Symbol) -> bool:
     return use.target is None or graph.is_member(use.target) == graph.is_member(symbol)
 
 
-def _files(view: View, name: Name, among: Among) -> list[int]:
+def _files(view: View, name: Name, among: Among) -> dict[int, list[str]]:
     """Those of the main code first."""
-    roles = view.corpus.roles
-    numbers = files_reaching(view.corpus, name.text, view.searched & ~np.isin(roles, PROSE_ROLES))
-    if among is Among.TESTS:
-        return [number for number in numbers if _role(view.corpus, number) == Role.TEST]
-    return sorted(numbers, key=lambda number: _role(view.corpus, number))
+    corpus = view.corpus
+    files = files_reaching(corpus, name.text, view.searched & ~np.isin(corpus.roles, PROSE_ROLES))
+    wanted = (number for number in files if among is not Among.TESTS or _role(corpus, number) == Role.TEST)
+    return {number: files[number] for number in sorted(wanted, key=lambda number: _role(corpus, number))}
 
 
 def _facts(
@@ -142,24 +165,7 @@ def _may_mean(corpus: Corpus, use: Use, name: Name, definitions: list[Symbol]) -
         return True
     if use.target is None or Usage.DEFINE in use.usage:
         return False
-    return any(_may_dispatch(corpus, use.target, one) for one in definitions)
-
-
-def _may_dispatch(corpus: Corpus, called: Symbol, method: Symbol) -> bool:
-    """Whether a call of one method can run the other, or is a call of what overrides it."""
-    if not (called.definition.scope and method.definition.scope):
-        return False
-    one, other = called.definition.scope[-1], method.definition.scope[-1]
-    # These two do not name a type's interfaces where they define it.
-    if method.file.language in ("go", "rust") and (
-        _is_interface(corpus, one) or _is_interface(corpus, other)
-    ):
-        return True
-    return one in graph.lineage(corpus, other)[1:] or other in graph.lineage(corpus, one)[1:]
-
-
-def _is_interface(corpus: Corpus, name: str) -> bool:
-    return any(one.definition.kind in ("interface", "trait") for one in symbols_named(corpus, name))
+    return any(are_related(corpus, use.target, one) for one in definitions)
 
 
 def _known_target(use: Use, definitions: list[Symbol]) -> Symbol | None:
@@ -167,19 +173,21 @@ def _known_target(use: Use, definitions: list[Symbol]) -> Symbol | None:
 
 
 def _remark(use: Use, usage: Usage | None, definitions: list[Symbol]) -> str:
-    if definitions and not _known_target(use, definitions):
+    is_known = not definitions or _known_target(use, definitions)
+    if not is_known and not (use.is_certain and use.target):
         return BY_NAME
     if usage and usage not in use.usage:
-        return _PASSED if usage is Usage.CALL else _MADE
-    return ""
+        return PASSED if usage is Usage.CALL else _MADE
+    return "" if is_known else RELATED
 
 
 def _where(verb: str, items: list[Item]) -> str:
     """It claims of each place no more than is known."""
     manners = {
         "": f"is {verb}",
-        _PASSED: "is passed or named",
+        PASSED: "is passed or named",
         _MADE: "is made",
+        RELATED: f"may be {verb} {RELATED}",
         BY_NAME: f"may be {verb}, going by the name alone,",
     }
     clauses = []

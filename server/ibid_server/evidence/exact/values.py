@@ -65,7 +65,7 @@ def settings(view: View, name: Name) -> list[Setting]:
     is_no_value = any(graph.is_function(one) or graph.is_container(one) for one in definitions)
     if is_no_value or len(numbers) > MOST_FILES_READ:
         return []
-    uses, found = first_uses(corpus, numbers, name.text), dict[Statement, Setting]()
+    uses, found = first_uses(corpus, dict.fromkeys(numbers, ()), name.text), dict[Statement, Setting]()
     for use in uses if len(uses) < MOST_USES else ():
         if use.statement in found or not _is_about(use, name, definitions):
             continue
