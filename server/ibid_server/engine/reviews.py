@@ -20,7 +20,7 @@ from ibid_server.markdown import code_span
 from ibid_server.query.reviews import BRANCH
 from ibid_server.ranking.search import View
 
-MOST_FILES = 500
+MOST_FILES, LARGEST_BLANK_FILE = 500, 100
 MAIN_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
 
 
@@ -58,7 +58,9 @@ def _change(workspace: Workspace, corpus: Corpus, root: Path, log: Log, written:
             for path, one in here.items()
             if not one.revision or differs(root / path, old.blobs.get(path))
         ]
-        paths += [path for path in old.blobs if path not in here and not (root / path).exists()]
+        paths += [
+            path for path, blob in old.blobs.items() if path not in here and _is_emptied(root / path, blob)
+        ]
     paths = sorted(filter(index.policy.includes, paths))
     if len(paths) > MOST_FILES:
         raise UsageError(
@@ -70,6 +72,19 @@ def _change(workspace: Workspace, corpus: Corpus, root: Path, log: Log, written:
         Corpus(index.overlay.alone(texts)) for texts in (old.texts(paths), new.texts(paths) if new else now)
     )
     return Change(before, after, paths, scope)
+
+
+def _is_emptied(file: Path, blob: str) -> bool:
+    """The index has no file that is gone, and none that is blank."""
+    try:
+        return (
+            file.stat().st_size <= LARGEST_BLANK_FILE
+            and file.is_file()
+            and not file.read_bytes().strip()
+            and differs(file, blob)
+        )
+    except OSError:
+        return not file.exists()
 
 
 def _range(log: Log, written: str) -> tuple[str, str, str]:

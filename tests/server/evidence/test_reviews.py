@@ -39,6 +39,7 @@ Pass `--dry-run` to try it out. `--port` defaults to 8000.
 
 It [waits for the bank](../pay.py#L5-L6).
 """
+KEYS = "".join(f'    "KEY_{number}": 0,\n' for number in range(20)) + "}"
 FILES = {
     "pay.py": PAY,
     "desk.py": "from pay import refund_order\n\n\ndef cancel(bank, order):\n    refund_order(bank, order)\n",
@@ -140,6 +141,62 @@ def test_changes_are_told_by_symbol_with_what_they_reach(shop):
 def test_the_docs_that_a_change_makes_untrue(shop, path, old, new, expected):
     shop.write(path, FILES[path].replace(old, new))
     assert untrue(shop.ask("Review my changes")) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "page", "reason"),
+    [
+        ("cli.py", 'option("--eager/--lazy")', "", "Pass `--lazy` to wait.", "`--lazy` is gone"),
+        ("cli.js", 'option("-p, --port <n>")', "", "Pass `--port`.", "`--port` is gone"),
+        (
+            "app.py",
+            "D = {\n" + '    "ENV": 1,\n' + KEYS,
+            "D = {\n" + KEYS,
+            "Set `ENV` first.",
+            "`ENV` is gone",
+        ),
+        (
+            "app.py",
+            'D = {"USE_TLS":   True}',
+            'D = {"USE_TLS":   False}',
+            "`USE_TLS` is `True`.",
+            "`USE_TLS` is now `False`",
+        ),
+        (
+            "log.js",
+            "const { mergeRule, level } = opts",
+            "const { level } = opts",
+            "Give a `mergeRule`.",
+            "`mergeRule` is gone",
+        ),
+        (
+            "app.js",
+            "function f(o) {\n  const useHead = o.useHead ?? false\n}",
+            "const defaults = { useHead: true }",
+            "### `useHead`\n\nDefault: `false`",
+            "`useHead` is now `true`",
+        ),
+        (
+            "api.py",
+            "def get(url, retries=1): ...",
+            "def get(url): ...",
+            "Call `get(url, retries=2)`.",
+            "`retries` is gone from `get`",
+        ),
+        ("shop/ext.py", "x = 1", None, "Import from `shop.ext`.", "`shop/ext.py` is gone"),
+        ("app.py", "class J:\n    def is_json(self): ...", "class J(lib.J): ...", "See `is_json`.", None),
+        ("app.js", "router({ mustMatch: true })", "router({})", "```js\nuse({ mustMatch: true })\n```", None),
+        ("a.d.ts", "interface P {\n  levelFirst: boolean\n}", "interface P {}", "Set `levelFirst`.", None),
+        (".eslintrc.json", '{"rules": {"no-unused-vars": 1}}', "{}", "Turn on `no-unused-vars`.", None),
+        ("package.json", '{\n"standard": {}\n}', "{}", "We use `standard`.", None),
+    ],
+)
+def test_what_docs_can_and_cannot_lose(workspace, tmp_path, monkeypatch, path, old, new, page, reason):
+    isolate_home(tmp_path, monkeypatch)
+    ws = workspace({path: f"{old}\n", "guide.md": f"# Guide\n\n{page}\n"})
+    record(ws.root, "Begin")
+    ws.remove(path) if new is None else ws.write(path, f"{new}\n")
+    assert list(untrue(ws.ask("Review my changes")).values()) == [reason] * bool(reason)
 
 
 def test_a_renamed_function_is_untrue_in_the_guide_and_not_in_what_tells_of_the_past(shop):

@@ -1,17 +1,22 @@
 """Holds the names, files and values that a change takes away against the docs."""
 
+import re
 from collections.abc import Sequence
 
 from ibid_server.corpus.roles import Role, role_of_file
 from ibid_server.corpus.statements import FileStatements
 from ibid_server.evidence.exact.facts import Item
-from ibid_server.evidence.untrue.names import of_files, of_names
+from ibid_server.evidence.untrue.files import of_files
+from ibid_server.evidence.untrue.names import of_names
 from ibid_server.evidence.untrue.pages import tells_of_the_past
 from ibid_server.evidence.untrue.values import of_values
 from ibid_server.ranking.search import View
 
 # A guide that shows one of these shows the reader's own.
-_TOOLS_FILES = ("setup.py", "setup.cfg", "pyproject.toml", "tox.ini", "Cargo.toml", "tsconfig.json")
+_FOR_TOOLS = re.compile(
+    r"^docs?/|(?:^|/)(?:\.(?!env)"
+    r"|(?:setup\.(?:py|cfg)|pyproject\.toml|tox\.ini|Cargo\.toml|tsconfig\.json)$|eslint)"
+)
 
 
 def untrue_lines(view: View, before: Sequence[FileStatements], after: Sequence[FileStatements]) -> list[Item]:
@@ -29,10 +34,7 @@ def untrue_lines(view: View, before: Sequence[FileStatements], after: Sequence[F
 
 
 def _declares(file: FileStatements) -> bool:
-    path = file.file.path
-    return role_of_file(file.file) in (Role.CODE, Role.DATA) and not (
-        path.rpartition("/")[2] in _TOOLS_FILES or path.startswith(("docs/", "doc/", ".github/"))
-    )
+    return role_of_file(file.file) in (Role.CODE, Role.DATA) and not _FOR_TOOLS.search(file.file.path)
 
 
 def _prose_lines(files: Sequence[FileStatements]) -> set[str]:

@@ -1,51 +1,38 @@
-"""The lines that name a definition, a parameter, an option or a file which is gone."""
+"""The lines that name a definition, a parameter or an option which is gone."""
 
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from ibid_indexer.types import FUNCTION_KINDS, Definition
 from ibid_server.corpus import graph
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import PROSE_ROLES, Role
 from ibid_server.corpus.statements import FileStatements, Kind, Statement, statements_in
 from ibid_server.corpus.symbols import symbols_named
 from ibid_server.evidence.exact.facts import Item
+from ibid_server.evidence.untrue.declared import Declared, declared
 from ibid_server.evidence.untrue.pages import is_example, mentions, rows_with, whole
 from ibid_server.markdown import code_span
 from ibid_server.query.words import is_code_shaped
 from ibid_server.ranking.search import View
 
-OPTION = re.compile(r"--[a-z][\w-]+|[A-Za-z]\w*(?:_\w+)+")
-_PARAMETER = re.compile(r"[(,] ?([A-Za-z]\w*)(?=\??[:=,)])")
-_FIELD = re.compile(r"\b(?:self|this|\w*(?:[oO]pts|[oO]ptions|[cC]onfig|[sS]ettings))\.([A-Za-z]\w*)\b(?!\()")
-_KEY = re.compile(r"([A-Za-z]\w*)\??: ")
-# In the others, a caller never writes a parameter's name.
-_KEYWORD_ARGUMENTS = ("python", "ruby", "kotlin", "swift", "scala", "csharp", "php", "dart")
-_CONSTRUCTORS = ("__init__", "initialize", "constructor", "__construct")
 _NOT_MAIN = (*PROSE_ROLES, Role.TEST, Role.EXAMPLE)
 
 
-@dataclass(frozen=True, order=True)
-class Declared:
-    name: str
-    path: str
-    owner: str = ""
-    """The type that it is a member of, or the function that it is a parameter of."""
-    kind: str = "option"
-    """Or `definition`, or `parameter`."""
-
-
 def of_names(view: View, old: Sequence[FileStatements], new: Sequence[FileStatements]) -> Iterator[Item]:
-    kept = {(one.name, one.owner) for file in new for one in _declared(file)}
-    lost = {one for file in old for one in _declared(file) if (one.name, one.owner) not in kept}
-    is_unused = cache(lambda name: not any(_uses(view.corpus, name)))
+    kept = {(one.name, one.owner) for file in new for one in declared(file)}
+    lost = {one for file in old for one in declared(file) if (one.name, one.owner) not in kept}
+    rebased = {name for name, _ in _types(new) - _types(old)} & {name for name, _ in _types(old)}
+    lost = {one for one in lost if one.kind != "definition" or one.owner not in rebased}
+    is_unused = cache(lambda name: not any(uses(view.corpus, name)))
     for one in sorted(lost):
         if not (places := list(mentions(view, one.name))) or _may_be_inherited(view.corpus, one):
+            continue
+        # A key that only examples show may be for a library that the code hands it to.
+        if one.kind == "key" and all(is_example(*place) for place in places):
             continue
         if is_unused(one.name):
             untrue = [place for place in places if _may_mean(one, *place)]
@@ -56,39 +43,13 @@ def of_names(view: View, old: Sequence[FileStatements], new: Sequence[FileStatem
         yield from (Item(one.name, paragraph, said, line) for paragraph, line in untrue)
 
 
-def of_files(view: View, removed: Collection[str]) -> Iterator[Item]:
-    """A bare `setup.py` in a guide is the reader's own, so it counts only in a page beside the file."""
-    for path in sorted(removed):
-        folder, name = posixpath.split(path)
-        if view.corpus.files_named(name):
-            continue
-        with_folder = f"{posixpath.basename(folder) or '..'}/{name}"
-        for one, line in mentions(view, name):
-            is_beside = posixpath.dirname(one.file.file.path) == folder
-            if is_beside or with_folder in one.file.lines[line - 1]:
-                yield Item(name, one, f"{code_span(path)} is gone", line)
+def _types(files: Sequence[FileStatements]) -> set[tuple[str, str]]:
+    """Each class with each word of its signature. One with a new base may inherit what it has lost."""
+    classes = (one for file in files for one in file.definitions.values() if one.kind == "class")
+    return {(one.name, word) for one in classes for word in re.findall(r"\w+", one.signature)}
 
 
-def _declared(file: FileStatements) -> Iterator[Declared]:
-    """What docs could speak of."""
-    path = file.file.path
-    for one in file.definitions.values():
-        if "dependencies" not in "".join(one.scope).lower():
-            yield Declared(one.name, path, "".join(one.scope[-1:]), "definition")
-        if one.kind in FUNCTION_KINDS and file.file.language in _KEYWORD_ARGUMENTS:
-            parameters = _PARAMETER.findall(one.signature)
-            yield from (Declared(name, path, _called(one), "parameter") for name in parameters)
-    for statement in (one for one in file.statements if one.kind is Kind.CODE):
-        keys = [] if statement.definition else _KEY.findall(statement.code)
-        fields = filter(is_code_shaped, [*_FIELD.findall(statement.code), *keys])
-        yield from (Declared(name, path) for name in (*fields, *filter(OPTION.fullmatch, statement.strings)))
-
-
-def _called(function: Definition) -> str:
-    return function.scope[-1] if function.name in _CONSTRUCTORS and function.scope else function.name
-
-
-def _uses(corpus: Corpus, name: str, roles: Collection[Role] = ()) -> Iterator[Statement]:
+def uses(corpus: Corpus, name: str, roles: Collection[Role] = ()) -> Iterator[Statement]:
     """In the main code, unless `roles` are given. A flag may be spelled as a parameter, as `dry_run`."""
     spellings = {name, name.removeprefix("--").replace("-", "_")} if "-" in name[2:] else {name}
     among = np.isin(corpus.roles, list(roles)) if roles else ~np.isin(corpus.roles, _NOT_MAIN)
@@ -105,7 +66,7 @@ def _may_be_inherited(corpus: Corpus, lost: Declared) -> bool:
         return False
     types = [one for one in symbols_named(corpus, lost.owner) if graph.is_container(one)]
     has_bases = not types or any(re.search(r"\(\w|extends | < ", one.definition.signature) for one in types)
-    return has_bases and any(f".{lost.name}" in one.code for one in _uses(corpus, lost.name, [Role.TEST]))
+    return has_bases and any(f".{lost.name}" in one.code for one in uses(corpus, lost.name, [Role.TEST]))
 
 
 def _has_left_its_owner(corpus: Corpus, lost: Declared) -> bool:
@@ -115,7 +76,7 @@ def _has_left_its_owner(corpus: Corpus, lost: Declared) -> bool:
         texts = [corpus.snapshot.text(row) for one in owners for row in graph.rows_of(corpus, one)]
         return bool(texts) and not any(re.search(rf"\*\*\w|\b{lost.name}\b[:=,)]", text) for text in texts)
     lineage = graph.lineage(corpus, lost.owner) if lost.owner else []
-    for one in _uses(corpus, lost.name):
+    for one in uses(corpus, lost.name):
         is_given = lost.name == one.sets or one.kind is Kind.IMPORT or lost.name in one.strings
         holders = (one.symbol or "").split(".")
         is_its = not lineage or one.file.file.path == lost.path or not set(lineage).isdisjoint(holders)
@@ -136,6 +97,8 @@ def _may_mean(lost: Declared, paragraph: Statement, line: int) -> bool:
     # What stands before the dot may be a variable, but not in a link to another library's docs.
     if dotted := re.search(rf"(?::`~?|\bfrom |\bimport )(\w+)[\w.]*(?:\.| import .*\b){name}\b", text):
         return dotted[1].lower() in _homes(lost)
+    if lost.name.isupper() and "_" not in lost.name:
+        return bool(re.search(rf"`{name}`|:: {name}$", text))
     if is_code_shaped(lost.name) or "-" in lost.name:
         return True
     return lost.kind == "definition" and not lost.owner and bool(re.search(rf"`{name}(?:\(\))?`", text))

@@ -18,6 +18,7 @@ _OF_THE_PAST = re.compile(
     re.IGNORECASE,
 )
 _HISTORY = re.compile(r"upgrad|migrat|legacy|deprecations|whats-?new|\bnews\b|breaking", re.IGNORECASE)
+_PINNED_PACKAGES = re.compile(r"(?:requirements|constraints).*\.txt$")
 _VERSION_NOTE = re.compile(r"\s*\.\. (?:version|deprecated)")
 
 
@@ -26,7 +27,8 @@ def mentions(view: View, name: str) -> Iterator[tuple[Statement, int]]:
     corpus, pattern = view.corpus, whole(name)
     for row in rows_with(corpus, name, view.searched & (corpus.roles == Role.NOTE)):
         file = corpus.snapshot.file(row)
-        for one in () if file.metadata.date or is_decision(file) else statements_in(corpus, row):
+        is_exempt = file.metadata.date or is_decision(file) or _PINNED_PACKAGES.search(file.path)
+        for one in () if is_exempt else statements_in(corpus, row):
             lines = range(one.start, one.end + 1)
             yield from ((one, line) for line in lines if pattern.search(one.file.lines[line - 1]))
 

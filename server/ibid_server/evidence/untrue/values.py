@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from ibid_server.corpus.statements import FileStatements, Kind, Statement
 from ibid_server.evidence.exact.facts import Item
-from ibid_server.evidence.untrue.names import OPTION
+from ibid_server.evidence.untrue.declared import OPTION
 from ibid_server.evidence.untrue.pages import is_example, mentions, sentence_at
 from ibid_server.markdown import code_span
 from ibid_server.query.words import is_code_shaped
@@ -29,9 +29,11 @@ _UNSET = ("none", "null", "nil")
 def of_values(view: View, old: Sequence[FileStatements], new: Sequence[FileStatements]) -> Iterator[Item]:
     was, now = _values(old), _values(new)
     for (holder, name), values in was.items():
-        if not len(values) == len(now.get((holder, name), ())) == 1 or values == now[holder, name]:
+        # A default may have moved out of a function, into a table.
+        present = now.get((holder, name)) or (now.get(("", name), set()) if is_code_shaped(name) else set())
+        if not len(values) == len(present) == 1 or values == present:
             continue
-        [earlier], [later] = values, now[holder, name]
+        [earlier], [later] = values, present
         # A parameter's name may be many functions'.
         has_rivals = any(same == name and held != {later} for (_, same), held in now.items())
         for one, line in () if later.lower() in _UNSET else mentions(view, name):
@@ -47,7 +49,7 @@ def _values(files: Sequence[FileStatements]) -> dict[tuple[str, str], set[str]]:
     statements = (one for file in files for one in file.statements if one.kind is Kind.CODE)
     for one in (one for one in statements if not one.is_guard):
         holder = (one.function and one.function.symbol) or ""
-        for name, written in _SETTING.findall(one.text[:2000]):
+        for name, written in _SETTING.findall(re.sub(" +", " ", one.text[:2000])):
             if not (value := written.strip("\"'")).startswith("--"):
                 found[holder, _option(one) if name in _ANY_VALUE else name].add(_plain(value))
     return {key: values for key, values in found.items() if key[1]}

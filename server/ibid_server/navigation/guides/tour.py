@@ -32,7 +32,8 @@ def _stop(corpus: Corpus, function: Symbol, calls: Sequence[Call]) -> Entry:
     onward = [callee for caller, callee in calls if caller == function]
     lines = _lines(corpus, function, onward)
     if said:
-        return Entry(summaries.introduced(name, function, said.text), [lines, *said.passages])
+        beyond = [one for one in said.passages if not lines.holds(one)]
+        return Entry(summaries.introduced(name, function, said.text), [lines, *beyond])
     if onward:
         return Entry(f"{name} calls {joined([code_span(one.definition.name) for one in onward])}.", [lines])
     caller = next(caller for caller, callee in calls if callee == function)
