@@ -128,7 +128,7 @@ def _quoted(claim: Claim, answer: Answer) -> str:
     cited = _cited(claim, answer)
     if _FENCE.search(claim.text) and cited:
         return excerpt(cited) + "\n\n"
-    text = plain(claim.text)
+    text = plain(unescaped(claim.text))
     return text.replace(plain(code_span(cited[0].label)), _marked(cited[0]), 1) if cited else text
 
 

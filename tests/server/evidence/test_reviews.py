@@ -184,7 +184,13 @@ def test_the_docs_that_a_change_makes_untrue(shop, path, old, new, expected):
             "`retries` is gone from `get`",
         ),
         ("shop/ext.py", "x = 1", None, "Import from `shop.ext`.", "`shop/ext.py` is gone"),
-        ("app.py", "class J:\n    def is_json(self): ...", "class J(lib.J): ...", "See `is_json`.", None),
+        (
+            "app.py",
+            "class J:\n    def is_json(self): return self.is_json",
+            "class J(lib.J): ...",
+            "See `is_json`.",
+            None,
+        ),
         ("app.js", "router({ mustMatch: true })", "router({})", "```js\nuse({ mustMatch: true })\n```", None),
         ("a.d.ts", "interface P {\n  levelFirst: boolean\n}", "interface P {}", "Set `levelFirst`.", None),
         (".eslintrc.json", '{"rules": {"no-unused-vars": 1}}', "{}", "Turn on `no-unused-vars`.", None),
@@ -204,6 +210,13 @@ def test_a_renamed_function_is_untrue_in_the_guide_and_not_in_what_tells_of_the_
     assert "still named in `cancel`" in shop.ask("Review my changes").text
     shop.write("desk.py", FILES["desk.py"].replace("refund_order", "repay"))
     assert list(untrue(shop.ask("Review my changes"))) == ["docs/guide.md:3"]
+
+
+def test_a_rename_counts_while_an_import_of_the_old_name_is_left(shop):
+    shop.write("docs/api.md", "# API\n\nSee `pay.refund_order`.\n")
+    record(shop.root, "Tell more")
+    shop.write("pay.py", PAY.replace("refund_order", "repay"))
+    assert "docs/api.md:3" in untrue(shop.ask("Review my changes"))
 
 
 def test_a_moved_definition_is_not_gone_and_unsaved_text_counts(shop):

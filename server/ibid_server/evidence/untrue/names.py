@@ -26,7 +26,13 @@ def of_names(view: View, old: Sequence[FileStatements], new: Sequence[FileStatem
     kept = {(one.name, one.owner) for file in new for one in declared(file)}
     lost = {one for file in old for one in declared(file) if (one.name, one.owner) not in kept}
     rebased = {name for name, _ in _types(new) - _types(old)} & {name for name, _ in _types(old)}
-    lost = {one for one in lost if one.kind != "definition" or one.owner not in rebased}
+    # A member is also seen where it is used, as a field.
+    members = {one.name for one in lost if one.kind == "definition" and one.owner}
+    lost = {
+        one
+        for one in lost
+        if one.owner not in rebased and (one.owner or one.kind == "definition" or one.name not in members)
+    }
     is_unused = cache(lambda name: not any(uses(view.corpus, name)))
     for one in sorted(lost):
         if not (places := list(mentions(view, one.name))) or _may_be_inherited(view.corpus, one):
@@ -77,12 +83,19 @@ def _has_left_its_owner(corpus: Corpus, lost: Declared) -> bool:
         return bool(texts) and not any(re.search(rf"\*\*\w|\b{lost.name}\b[:=,)]", text) for text in texts)
     lineage = graph.lineage(corpus, lost.owner) if lost.owner else []
     for one in uses(corpus, lost.name):
-        is_given = lost.name == one.sets or one.kind is Kind.IMPORT or lost.name in one.strings
+        is_given = lost.name == one.sets or _brings(one, lost) or lost.name in one.strings
         holders = (one.symbol or "").split(".")
         is_its = not lineage or one.file.file.path == lost.path or not set(lineage).isdisjoint(holders)
         if is_its and (is_given or re.search(rf"\.{re.escape(lost.name)} = ", one.code)):
             return False
     return True
+
+
+def _brings(statement: Statement, lost: Declared) -> bool:
+    """An import from the module that lost the name is only broken."""
+    module = posixpath.splitext(posixpath.basename(lost.path))[0]
+    is_broken = statement.file.file.path != lost.path and module in re.findall(r"\w+", statement.text)
+    return statement.kind is Kind.IMPORT and not is_broken
 
 
 def _may_mean(lost: Declared, paragraph: Statement, line: int) -> bool:
