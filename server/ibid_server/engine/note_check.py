@@ -14,7 +14,7 @@ from ibid_server.engine.note_claims import NoteClaims
 from ibid_server.engine.workspace import Workspace
 from ibid_server.errors import IbidError
 from ibid_server.notes.files import NoteFile
-from ibid_server.notes.format import Prose
+from ibid_server.notes.format import Prose, stop_at
 from ibid_server.notes.links import find_links
 from ibid_server.notes.past import cited_lines
 from ibid_server.notes.review import Review, Stale, Staleness
@@ -87,7 +87,8 @@ def check_note(
     checked = judge.check()
     rot = Rot(review.holdings(), prose, review.note_file, review.root)
     gone = [one for one in rot.gone() if not judge.may_be_elsewhere(rot, one.mention)]
-    claims = list(_without_support(checked.claims, gone))
+    claims = [_as_in_a_guide(one) if prose.is_guide else one for one in checked.claims]
+    claims = list(_without_support(claims, gone))
     records = [_record(note.text, found) for found in stale] + [_gone(note.text, prose, one) for one in gone]
     return CheckedNote(
         claims=prose.restored(claims),
@@ -110,6 +111,12 @@ def _mended(review: Review, text: str, stale: list[Stale]) -> str:
         if link := review.mended(found):
             text = text[: found.link.start] + link + text[found.link.stop :]
     return text
+
+
+def _as_in_a_guide(claim: Claim) -> Claim:
+    """The index made its lines, and their anchors hold them. Doubts of its wording would bury a stale one."""
+    is_doubted = claim.verdict == "unverified"
+    return Claim(text=claim.text, citations=[], verdict="none") if is_doubted else claim
 
 
 def _without_support(claims: list[Claim], gone: list[Gone]) -> Iterator[Claim]:
@@ -149,7 +156,7 @@ def _record(text: str, stale: Stale) -> StaleLink:
     return StaleLink(
         line=_line_at(text, stale.link.start),
         state=stale.state,
-        message=stale.message,
+        message=", ".join(filter(None, [stop_at(text, stale.link.start), stale.message])),
         path=now.source.path if now and now.source else None,
         start_line=now.start_line if now else None,
         end_line=now.end_line if now else None,

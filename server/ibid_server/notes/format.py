@@ -20,6 +20,8 @@ MOST_NAME_CHARS = 60
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 _CODE_SPAN = r"(?<!`)(?P<ticks>`++)(?:(?!\n[ \t]*\n).)+?(?<!`)(?P=ticks)(?!`)"
 _HEADER = re.compile(r"\s*<!-- ibid note ([0-9]{1,6}) -->\s*(?:# ([^\r\n]*))?")
+_STOP = re.compile(r"^\*\*(Stop \d+)\.\*\*", re.MULTILINE)
+_OF_AN_OVERVIEW = re.compile(r"^`.+` has [\d,]+ (?:files? of code|notes?)\b", re.MULTILINE)
 _ADDITIONS = re.compile(
     rf"(?s:~~~.*?~~~|{_CODE_SPAN})|(?P<escape>\\)[!-/:-@\[-`{{-~]"
     rf"|(?P<mark> ?(?P<stars>\*\*?){REMARK}(?P=stars))"
@@ -55,6 +57,11 @@ def note_text(question: str, answer: Answer, note_file: Path, stale: Mapping[int
         parts.append("*(nearest passages)* " + " ".join(map(link, answer.sources)))
     parts += (f"*(notice: {_aside(notice)})*" for notice in answer.notices)
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def stop_at(note: str, offset: int) -> str:
+    """Such as "Stop 3", in a saved tour."""
+    return "".join(_STOP.findall(note, 0, offset)[-1:])
 
 
 def file_name(question: str) -> str:
@@ -111,6 +118,7 @@ class Prose:
         if header and int(header[1]) > VERSION:
             raise IbidError(f"The note has version {header[1]}, and this ibid reads {VERSION}. Upgrade ibid.")
         self.question = (header[2] or "") if header else ""
+        self.is_guide = bool(header and (_STOP.search(whole) or _OF_AN_OVERVIEW.search(whole)))
         self._whole = whole
         self._starts: list[int] = []
         self._origins: list[int] = []

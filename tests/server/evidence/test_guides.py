@@ -211,11 +211,11 @@ def test_saved_guide_goes_stale_where_its_code_changes(workspace, question):
     file = ws.root / "guide.md"
     ws.write("guide.md", note_text(question, ws.ask(question), file))
     checked = ws.engine.check_note(NoteFile.read(str(file)), file)
-    assert (checked.stale, [one for one in checked.doubts if one.verdict == "contradicted"]) == ([], [])
+    assert (checked.stale, checked.doubts) == ([], [])
     ws.write("src/shop/stock.py", "def reserve_items(order):\n    order.reserved = False\n")
     ws.write("docs/stock.md", ws.read("docs/stock.md").replace("night", "week"))
     [stale] = ws.engine.check_note(NoteFile.read(str(file)), file).stale
-    assert stale.state == "changed"
+    assert (stale.state, stale.message.startswith("Stop 3, ")) == ("changed", "Walk" in question)
     assert stale.path in ("src/shop/stock.py", "docs/stock.md")
 
 
