@@ -193,6 +193,13 @@ def test_the_docs_that_a_change_makes_untrue(shop, path, old, new, expected):
         ),
         ("app.js", "router({ mustMatch: true })", "router({})", "```js\nuse({ mustMatch: true })\n```", None),
         ("a.d.ts", "interface P {\n  levelFirst: boolean\n}", "interface P {}", "Set `levelFirst`.", None),
+        (
+            "old.py",
+            "class TakeFirst: ...",
+            "x = 1",
+            "    from loaders import TakeFirst\n\nUse `TakeFirst`.",
+            None,
+        ),
         (".eslintrc.json", '{"rules": {"no-unused-vars": 1}}', "{}", "Turn on `no-unused-vars`.", None),
         ("package.json", '{\n"standard": {}\n}', "{}", "We use `standard`.", None),
     ],

@@ -101,9 +101,10 @@ def _brings(statement: Statement, lost: Declared) -> bool:
 def _may_mean(lost: Declared, paragraph: Statement, line: int) -> bool:
     """No code has the name any more, so it is meant unless the page shows that something else is."""
     name, text = re.escape(lost.name), paragraph.file.lines[line - 1]
-    if re.search(
-        rf"\b(?:def|class|function|const|let|var|func|fn) {name}\b", "\n".join(paragraph.file.lines)
-    ):
+    page = "\n".join(paragraph.file.lines)
+    packages = set(re.findall(rf"\bfrom (\w+)[\w.]* import .*\b{name}\b", page))
+    is_borrowed = bool(packages) and _homes(lost).isdisjoint(map(str.lower, packages))
+    if is_borrowed or re.search(rf"\b(?:def|class|function|const|let|var|func|fn) {name}\b", page):
         return False
     if _plainly_means(lost, paragraph, line):
         return True
