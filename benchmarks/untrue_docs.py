@@ -23,8 +23,8 @@ from releases import CATALOGUE, git, repository
 from ibid_server.corpus.roles import Role, role_of
 from ibid_server.engine import Engine
 
-FITTED = ("flask", "scrapy", "pino", "fastify")
-UNSEEN = ("ibid", "werkzeug", "click", "structlog", "gunicorn", "undici")
+FITTED = ("flask", "scrapy", "pino", "fastify", "werkzeug")
+UNSEEN = ("ibid", *(package for package in CATALOGUE if package not in FITTED))
 LAST_COMMIT = "dca2fa4"
 HERE = Path(__file__).parent
 WORD = re.compile(r"--[a-z][\w-]+|\w+")

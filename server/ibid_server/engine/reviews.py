@@ -71,7 +71,8 @@ def _change(workspace: Workspace, corpus: Corpus, root: Path, log: Log, written:
     before, after = (
         Corpus(index.overlay.alone(texts)) for texts in (old.texts(paths), new.texts(paths) if new else now)
     )
-    return Change(before, after, paths, scope)
+    removed = [path for path in paths if not (path in new.blobs if new else (root / path).exists())]
+    return Change(before, after, paths, removed, scope)
 
 
 def _is_emptied(file: Path, blob: str) -> bool:

@@ -28,6 +28,8 @@ class Change:
     before: Corpus
     after: Corpus
     paths: Sequence[str]
+    removed: Sequence[str]
+    """`after` also lacks the files that were only emptied."""
     scope: str
     """Such as "since `main`"."""
 
@@ -63,7 +65,7 @@ def changes(view: View, change: Change) -> list[Fact]:
         facts[-1] = replace(
             facts[-1], caveats=[*facts[-1].caveats, f"Only {MOST_SUBJECTS} changed symbols were followed."]
         )
-    if untrue := untrue_lines(view, before, after):
+    if untrue := untrue_lines(view, before, after, change.removed):
         said = f"The change makes {counted(len(untrue), 'line')} of the docs and notes untrue."
         return [*facts, Fact(said, untrue, contradicts=True)]
     return [*facts, Fact("No line of the docs or notes was found to have become untrue.")]

@@ -149,7 +149,7 @@ class CallTrees:
             sum(one.is_guard and not one.code.startswith(("for", "while")) for one in call.ancestors())
             for call in calls
         )
-        return FOR_A_CONDITION * min(conditions, default=0)
+        return FOR_A_CONDITION * math.pow(min(conditions, default=0), 1.5)
 
     def _in_order(self, caller: Symbol, calls: list[Call]) -> Iterator[Call]:
         for callee in dict.fromkeys([*self._steps(caller), *(to for one, to in calls if one == caller)]):

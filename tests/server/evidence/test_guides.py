@@ -200,6 +200,13 @@ def test_tour_enters_where_the_flow_does_and_passes_variants_logging_and_side_ro
     assert stops == ["Serve", "handleRequest", "matchRequest", "answerRequest"]
 
 
+def test_a_stop_in_a_long_function_shows_the_most_of_its_calls(workspace):
+    steps = "".join(f"def {name}(): ...\n" for name in ("wash", "cut", "cook"))
+    body = "    wash()\n" + "    x = 1\n" * 12 + "    cut()\n    cook()\n" + "    x = 2\n" * 9
+    answer = workspace({"meal.py": f"def dine():\n{body}{steps}"}).ask("Walk me through `dine`")
+    assert lines(answer)["Stop 1. dine calls wash, cut and cook."] == "meal.py:13-20"
+
+
 def test_tour_finds_its_start_by_a_synonym(workspace):
     said = lines(workspace({"web.go": SERVER}).ask("Walk me through how a route is registered"))
     assert list(said)[:2] == ["Stop 1. addRoute calls insertChild.", "Stop 2. insertChild grows the tree."]

@@ -200,6 +200,7 @@ def test_the_docs_that_a_change_makes_untrue(shop, path, old, new, expected):
             "    from loaders import TakeFirst\n\nUse `TakeFirst`.",
             None,
         ),
+        ("shop/__init__.py", "x = 1", "", "It is all in `shop/__init__.py`.", None),
         (".eslintrc.json", '{"rules": {"no-unused-vars": 1}}', "{}", "Turn on `no-unused-vars`.", None),
         ("package.json", '{\n"standard": {}\n}', "{}", "We use `standard`.", None),
     ],
@@ -224,6 +225,15 @@ def test_a_rename_counts_while_an_import_of_the_old_name_is_left(shop):
     record(shop.root, "Tell more")
     shop.write("pay.py", PAY.replace("refund_order", "repay"))
     assert "docs/api.md:3" in untrue(shop.ask("Review my changes"))
+
+
+def test_a_key_that_the_tests_still_use_is_built_and_not_gone(shop):
+    shop.write("web.py", 'accept = environ["HTTP_ACCEPT"]\n')
+    shop.write("tests/test_web.py", 'get({"HTTP_ACCEPT": "*"})\n')
+    shop.write("docs/web.md", "# Web\n\nSend `HTTP_ACCEPT`.\n")
+    record(shop.root, "Serve")
+    shop.write("web.py", 'accept = environ["HTTP_" + name]\n')
+    assert not untrue(shop.ask("Review my changes"))
 
 
 def test_a_moved_definition_is_not_gone_and_unsaved_text_counts(shop):

@@ -1,7 +1,7 @@
 """Holds the names, files and values that a change takes away against the docs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from ibid_server.corpus.roles import Role, role_of_file
 from ibid_server.corpus.statements import FileStatements
@@ -19,12 +19,14 @@ _FOR_TOOLS = re.compile(
 )
 
 
-def untrue_lines(view: View, before: Sequence[FileStatements], after: Sequence[FileStatements]) -> list[Item]:
+def untrue_lines(
+    view: View, before: Sequence[FileStatements], after: Sequence[FileStatements], removed: Collection[str]
+) -> list[Item]:
     """`before` and `after` are the files that differ. A line that the change wrote is taken as meant."""
     old, new = ([file for file in side if _declares(file)] for side in (before, after))
     written = _prose_lines(after) - _prose_lines(before)
-    removed = {file.file.path for file in before if not file.is_prose} - {file.file.path for file in after}
-    found = [*of_names(view, old, new), *of_files(view, removed), *of_values(view, old, new)]
+    gone = {file.file.path for file in before if not file.is_prose}.intersection(removed)
+    found = [*of_names(view, old, new), *of_files(view, gone), *of_values(view, old, new)]
     kept = {
         (item.statement.file.file.path, item.line): item
         for item in reversed(found)

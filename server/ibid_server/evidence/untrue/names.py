@@ -37,8 +37,7 @@ def of_names(view: View, old: Sequence[FileStatements], new: Sequence[FileStatem
     for one in sorted(lost):
         if not (places := list(mentions(view, one.name))) or _may_be_inherited(view.corpus, one):
             continue
-        # A key that only examples show may be for a library that the code hands it to.
-        if one.kind == "key" and all(is_example(*place) for place in places):
+        if one.kind in ("key", "option") and _lives_on(view.corpus, one, places):
             continue
         if is_unused(one.name):
             untrue = [place for place in places if _may_mean(one, *place)]
@@ -64,6 +63,13 @@ def uses(corpus: Corpus, name: str, roles: Collection[Role] = ()) -> Iterator[St
         yield from (
             one for one in statements if one.kind is not Kind.COMMENT and whole(spelling).search(one.text)
         )
+
+
+def _lives_on(corpus: Corpus, lost: Declared, places: Sequence[tuple[Statement, int]]) -> bool:
+    """Code may only have used a name, or build it now. A key that only examples show may be a library's."""
+    if lost.kind == "key" and all(is_example(*place) for place in places):
+        return True
+    return not lost.name.startswith("-") and any(uses(corpus, lost.name, [Role.TEST]))
 
 
 def _may_be_inherited(corpus: Corpus, lost: Declared) -> bool:

@@ -41,7 +41,7 @@ def _stop(corpus: Corpus, function: Symbol, calls: Sequence[Call]) -> Entry:
 
 
 def _lines(corpus: Corpus, function: Symbol, onward: Sequence[Symbol]) -> Passage:
-    """All of a short function. Of a longer one, those around the call of the next stop, or its first."""
+    """All of a short function. Of a longer one, those with the most calls of other stops, or its first."""
     own, statement = function.definition, summaries.statement_of(corpus, function)
     start = own.line
     if statement and own.end_line - own.line >= STOP_LINES:
@@ -50,7 +50,14 @@ def _lines(corpus: Corpus, function: Symbol, onward: Sequence[Symbol]) -> Passag
         called = [
             lines[0] for one, lines in callees(corpus, function).items() if one.definition.name in names
         ]
-        start = max(start, min(min(called, default=0) - 2, own.end_line - STOP_LINES + 1))
+        start = max(start, min(_densest(called), own.end_line - STOP_LINES + 1))
     whole = corpus.snapshot.lines(int(corpus.snapshot.file_numbers[function.row]))
     lines = whole[start - 1 : min(start + STOP_LINES - 1, own.end_line)]
     return Passage(function.file, start, tuple(lines), function.qualified_name).part(0, len(lines))
+
+
+def _densest(lines: Sequence[int]) -> int:
+    """Where the stop that holds most of them begins, with a little before them if there is room."""
+    runs = ([other for other in lines if 0 <= other - line < STOP_LINES] for line in lines)
+    run = max(runs, key=len, default=[0])
+    return max(min(run) - 2, max(run) - STOP_LINES + 1)
