@@ -5,6 +5,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import Any
 from unittest.mock import patch
 
@@ -12,7 +13,9 @@ import numpy as np
 from question_sets import FOLDER, corpus, module
 
 from ibid_server.corpus import bm25
+from ibid_server.corpus.corpus import Corpus
 from ibid_server.engine import Engine
+from ibid_server.engine.searching import search
 from ibid_server.query.parsing import parse_query
 from ibid_server.ranking import diversity, rank, scoring
 from ibid_server.ranking.search import View
@@ -23,7 +26,12 @@ score = module("score")
 
 def variants() -> dict[str, Callable[[], AbstractContextManager[Any]]]:
     found: dict[str, Callable[[], AbstractContextManager[Any]]] = {"all signals": nullcontext}
-    for weights in (scoring.WEIGHTS, scoring.CANDIDATE_WEIGHTS):
+    for weights in (
+        scoring.CHUNK_WEIGHTS,
+        scoring.FILE_WEIGHTS,
+        scoring.MARK_WEIGHTS,
+        scoring.CANDIDATE_WEIGHTS,
+    ):
         for signal in weights:
             found[f"no {signal.__name__}"] = lambda w=weights, s=signal: patch.dict(w, {s: 0.0})
     found["no title, context or path terms"] = lambda: patch.dict(bm25.FIELD_WEIGHTS, clear=True)
@@ -35,7 +43,8 @@ def variants() -> dict[str, Callable[[], AbstractContextManager[Any]]]:
 
 
 def measures(view: View, root: Any, case: dict[str, Any]) -> list[float]:
-    hits = rank.search(view, parse_query(case["question"]), HITS).hits
+    view = replace(view, corpus=Corpus(view.corpus.snapshot))  # A corpus keeps what terms have scored.
+    hits = search(view, parse_query(case["question"]), HITS, "fast", narrow=False).hits
     passages = [(hit.path, hit.start_line, hit.end_line) for hit in hits]
     found = [score.found(root, passages, case["gold"], budget) for budget in (score.SMALL, score.LARGE)]
     return [score.ndcg(passages, case["gold"] + case.get("also", [])), *found]

@@ -46,10 +46,9 @@ class Postings(NamedTuple):
         everything.sort()
         return cls._unpacked(ids, everything)
 
-    def between(self, least: int, most: int) -> Entries:
-        """The entries of the terms whose ids lie within the bounds."""
-        first = self.terms.searchsorted(np.uint64(least))
-        last = self.terms.searchsorted(np.uint64(most), "right")
+    def between(self, bounds: Ids) -> Entries:
+        """The entries of the terms with an id from the first bound up to the second."""
+        first, last = self.terms.searchsorted(bounds).tolist()
         entries = self.entries[self.starts[first] : self.starts[last]]
         return np.sort(entries) if last - first > 1 else entries
 

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ibid_indexer.rows import KEY_BYTES
+from ibid_indexer.store.cells import TextLists, Texts
 from ibid_indexer.store.postings import Postings
 from ibid_indexer.store.schema import metadata_of, whole
 from ibid_indexer.store.shelf import Piece, Shelf
@@ -76,6 +77,9 @@ class Segment:
         self.start_lines: NDArray[np.int32] = table["start_line"].to_numpy().copy()
         self.lengths: NDArray[np.int32] = table["length"].to_numpy().copy()
         self.keys = short_keys(self.columns["key"])
+        self.texts, self.contexts = (Texts(whole(self.columns[name])) for name in ("text", "context"))
+        self.scopes = TextLists(whole(self.columns["scope"]))
+        self.defined_names = TextLists(whole(self.columns["definitions"]), "name")
 
     @cached_property
     def numbers(self) -> dict[str, int]:

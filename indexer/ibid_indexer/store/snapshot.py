@@ -16,6 +16,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ibid_indexer.embedding import Matrix
+from ibid_indexer.recent import Recent
 from ibid_indexer.store.postings import COUNT_BITS
 from ibid_indexer.store.segment import Mask as Mask
 from ibid_indexer.store.segment import Rows, Segment
@@ -23,8 +24,10 @@ from ibid_indexer.store.vectors import Vectors
 from ibid_indexer.terms import Field, whole_id
 from ibid_indexer.types import Chunk, Definition, File, Reference
 
-MOST_RECENT_POSTINGS = 2_000_000
-_ENTRY_COST = 100
+# Several signals ask for each term of a query, so the last postings are kept: so many for each row.
+POSTINGS_KEPT_A_ROW = 8
+_LAST_ID = 2**64 - 1
+_NO_POSTINGS = np.zeros(0, np.intp), np.zeros(0, np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +60,7 @@ class Snapshot:
     def __init__(self, parts: Sequence[Part] = ()) -> None:
         self.parts = tuple(parts)
         self._starts = [0, *accumulate(len(part.segment) for part in parts)]
-        self._first_rows = np.array(self._starts[:-1], np.intp)
-        self._recent: dict[tuple[Field, str], tuple[Rows, NDArray[np.uint8]]] = {}
-        self._recent_size = 0
+        self._recent: Recent[tuple[Rows, NDArray[np.uint8]]] = Recent(POSTINGS_KEPT_A_ROW * len(self))
         self._embedded: tuple[list[int], Mask] = [], np.zeros(0, np.bool_)
 
     def __len__(self) -> int:
@@ -114,18 +115,12 @@ class Snapshot:
 
     def postings(self, field: Field, term: str) -> tuple[Rows, NDArray[np.uint8]]:
         """The live rows that hold a term, in order, and how often each does."""
-        # Several signals ask for each term of a query.
-        if (found := self._recent.get((field, term))) is None:
-            if self._recent_size > MOST_RECENT_POSTINGS:
-                self._recent, self._recent_size = {}, 0
-            wanted = whole_id(field, term)
-            found = self._recent[field, term] = self._postings(wanted, wanted)
-            self._recent_size += len(found[0]) + _ENTRY_COST
-        return found
+        wanted = whole_id(field, term)
+        return self._recent.get(wanted, lambda: self._postings(wanted, 1))
 
     def postings_by_id(self, wanted: int) -> tuple[Rows, NDArray[np.uint8]]:
         """Those of every term with this `term_id`."""
-        return self._postings(wanted << 32, wanted << 32 | 0xFFFFFFFF)
+        return self._postings(wanted << 32, 1 << 32)
 
     def rows_with(self, field: Field, term: str) -> Rows:
         return self.postings(field, term)[0]
@@ -154,7 +149,8 @@ class Snapshot:
     def lines(self, number: int) -> list[str]:
         """A file's lines, up to its last that is not blank."""
         rows = self.rows_of_file(number)
-        columns, first = self._locate(rows.start)
+        segment, first = self._locate(rows.start)
+        columns = segment.columns
         fields = (columns[name].slice(first, len(rows)).to_pylist() for name in ("start_line", "gap", "text"))
         lines: list[str] = []
         for start_line, gap, text in zip(*fields, strict=True):
@@ -165,19 +161,18 @@ class Snapshot:
         return lines
 
     def chunk(self, row: int) -> Chunk:
-        columns, place = self._locate(row)
-        start, end, text, scope, context = (
-            columns[name][place].as_py() for name in Chunk.__dataclass_fields__
-        )
-        return Chunk(start, end, text, tuple(scope), context)
+        segment, place = self._locate(row)
+        lines = segment.start_lines.item(place), segment.columns["end_line"][place].as_py()
+        return Chunk(*lines, segment.texts[place], tuple(segment.scopes[place]), segment.contexts[place])
 
     def text(self, row: int) -> str:
-        return str(self._cell("text", row).as_py())
+        segment, place = self._locate(row)
+        return segment.texts[place]
 
     def names(self, row: int) -> list[str]:
         """Its own symbol or heading, and the names that it defines."""
-        defined = self._cell("definitions", row).values.field("name").to_pylist()
-        return [*self._cell("scope", row).as_py()[-1:], *defined]
+        segment, place = self._locate(row)
+        return [*segment.scopes[place][-1:], *segment.defined_names[place]]
 
     def key(self, row: int) -> bytes:
         return bytes(self._cell("key", row).as_py())
@@ -195,23 +190,30 @@ class Snapshot:
     def _all_live(self) -> bool:
         return bool(self.live_files.all())
 
-    def _postings(self, least: int, most: int) -> tuple[Rows, NDArray[np.uint8]]:
-        found = [part.segment.postings.between(least, most) for part in self.parts]
-        entries = _joined(found, np.uint32)
-        rows = (entries >> COUNT_BITS) + np.repeat(self._first_rows, list(map(len, found)))
-        counts = entries.astype(np.uint8)
+    def _postings(self, least: int, count: int) -> tuple[Rows, NDArray[np.uint8]]:
+        """Those of `count` ids."""
+        bounds = np.array([least, min(least + count, _LAST_ID)], np.uint64)
+        found = zip(
+            (part.segment.postings.between(bounds) for part in self.parts), self._starts, strict=False
+        )
+        if not (filled := [(entries, start) for entries, start in found if len(entries)]):
+            return _NO_POSTINGS
+        rows = np.concatenate(
+            [np.add(entries >> COUNT_BITS, start, dtype=np.intp) for entries, start in filled]
+        )
+        counts = np.concatenate([entries for entries, _ in filled], dtype=np.uint8, casting="unsafe")
         if not self._all_live:
             rows, counts = rows[kept := self.live[rows]], counts[kept]
         rows.flags.writeable = counts.flags.writeable = False
         return rows, counts
 
     def _cell(self, column: str, row: int) -> pa.Scalar:
-        columns, place = self._locate(row)
-        return columns[column][place]
+        segment, place = self._locate(row)
+        return segment.columns[column][place]
 
-    def _locate(self, row: int) -> tuple[dict[str, pa.ChunkedArray], int]:
+    def _locate(self, row: int) -> tuple[Segment, int]:
         place = bisect_right(self._starts, row) - 1
-        return self.parts[place].segment.columns, int(row) - self._starts[place]
+        return self.parts[place].segment, int(row) - self._starts[place]
 
 
 def _joined(arrays: Iterable[NDArray[Any]], dtype: type[np.generic]) -> NDArray[Any]:

@@ -77,6 +77,9 @@ class Corpus:
     def zeros(self) -> Scores:
         return np.zeros(len(self.snapshot), np.float32)
 
+    def file_zeros(self) -> Scores:
+        return np.zeros(len(self.snapshot.files), np.float32)
+
     def rarity(self, term: str) -> float:
         return idf(len(self.snapshot.rows_with(Field.BODY, term)), self.chunk_count)
 

@@ -98,7 +98,7 @@ def _linked(corpus: Corpus, number: int, links: tuple[str, ...]) -> list[int]:
 @remembered
 def reason_likelihoods(corpus: Corpus) -> Scores:
     """For each row, how likely its file is to say why something is so."""
-    scores: Scores = _file_likelihoods(corpus.snapshot)[corpus.snapshot.file_numbers]
+    scores: Scores = file_likelihoods(corpus.snapshot)[corpus.snapshot.file_numbers]
     return scores
 
 
@@ -112,4 +112,4 @@ def _likelihood(file: File) -> float:
     return DESIGN_NOTE if role is Role.NOTE and is_kept_on_purpose else 0
 
 
-_file_likelihoods = column(_likelihood, np.float32)
+file_likelihoods = column(_likelihood, np.float32)

@@ -4,66 +4,61 @@ A term is an English or Russian stem, whatever the text, so that every index and
 The stemmer of a note's own language then says which of its terms are one word.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cache
 
-import numpy as np
 import Stemmer
-import stop_words
 
-from ibid_indexer.history import is_commit
 from ibid_indexer.store.segment import Segment
-from ibid_indexer.store.snapshot import Part, Snapshot
-from ibid_indexer.terms import Field, tokens, word_parts, word_terms, words
-from ibid_server.corpus.catalog import memoized, remembered
+from ibid_indexer.terms import tokens, word_parts, word_terms, words
+from ibid_server.corpus.catalog import memoized
 from ibid_server.corpus.corpus import Corpus
-from ibid_server.corpus.roles import is_prose
+from ibid_server.corpus.note_languages import STEMMED, UNKNOWN, UNTOLD, notes_by_language, text_of
 from ibid_server.query.parsing import Query
-from ibid_server.query.words import STOP_WORDS, is_code_shaped
+from ibid_server.query.words import is_code_shaped, is_plainly_english
 
 Forms = Mapping[str, frozenset[str]]
 """For a term, the other terms that are the same word."""
 
 MOST_WORDS = 32
-LEAST_ENGLISH_CHUNKS = 0.6
-LEAST_GRAMMAR_WORDS = 0.12
-# So many words without one of English grammar are not English.
-LONGER_THAN_A_LIST = 30
 SHORTEST_STEM, SHORTEST_GUESSED_STEM = 3, 4
 SHORTEST_PART = 5
-# A note may be too short to show its language, or in one whose grammar words are not known here.
-_UNTOLD, _UNKNOWN = "untold", "unknown"
-_STEMMED = frozenset(Stemmer.algorithms()) - {"english", "porter", "dutch_porter"}
 _WITH_COMPOUNDS = ("danish", "dutch", "finnish", "german", "norwegian", "swedish")
 _WITH_PREFIXES = ("arabic", "indonesian")
-_ENGLISH = STOP_WORDS | {"for", "no", "not", "all", "one", "new", "set", "get", "use", "may", "per"}
 
 
 def forms_of(corpus: Corpus, query: Query) -> Forms:
+    asked_in = query.language or ("english" if is_plainly_english(query.text) else "")
+    segments = [part.segment for part in corpus.snapshot.parts if _stemmers(part.segment, asked_in)]
     found: defaultdict[str, frozenset[str]] = defaultdict(frozenset)
-    for word in list(dict.fromkeys(words(query.whole)))[:MOST_WORDS]:
+    for word in list(dict.fromkeys(words(query.whole)))[:MOST_WORDS] if segments else ():
         if (term := _term(word)) in query.terms and not is_code_shaped(word):
-            for part in corpus.snapshot.parts:
-                found[term] |= _forms_in(part.segment, word.lower(), query.language) - {term}
+            for segment in segments:
+                found[term] |= _forms_in(segment, word.lower(), asked_in) - {term}
     return {term: forms for term, forms in found.items() if forms}
 
 
 @memoized
+def _stemmers(segment: Segment, asked_in: str) -> list[tuple[str, str, int]]:
+    """The language of some notes, a stemmer to try on them, and the shortest stem to trust it with."""
+    languages = notes_by_language(segment)
+    likely, tried = STEMMED & {asked_in, *languages}, []
+    for language in languages:
+        if language == UNKNOWN and asked_in not in STEMMED | {"english"}:
+            tried += [(language, name, SHORTEST_GUESSED_STEM) for name in STEMMED]
+        else:
+            names = likely if language == UNTOLD else likely & {asked_in, language}
+            tried += [(language, name, SHORTEST_STEM) for name in names]
+    return tried
+
+
+@memoized
 def _forms_in(segment: Segment, word: str, asked_in: str) -> frozenset[str]:
-    vocabularies = _vocabularies(segment)
-    likely = _STEMMED & {asked_in, *vocabularies}
-    forms = set[str]()
-    for language, vocabulary in vocabularies.items():
-        is_guess = language == _UNKNOWN and asked_in not in _STEMMED
-        for name in (
-            _STEMMED if is_guess else likely if language == _UNTOLD else likely & {asked_in, language}
-        ):
-            alike = _stemmed_alike(
-                word, name, vocabulary, SHORTEST_GUESSED_STEM if is_guess else SHORTEST_STEM
-            )
-            forms.update(map(_term, alike))
-    return frozenset(forms)
+    return frozenset(
+        _term(other)
+        for language, stemmer, shortest in _stemmers(segment, asked_in)
+        for other in _stemmed_alike(word, stemmer, _vocabulary(segment, language), shortest)
+    )
 
 
 def _stemmed_alike(
@@ -84,55 +79,15 @@ def _stemmed_alike(
     yield from (other for other in others if _plain(stem_of(other)) in (stem, plain))
 
 
-@remembered
-def _vocabularies(segment: Segment) -> dict[str, dict[str, list[str]]]:
-    """The words of the notes that are not English, by language and then by how they start."""
-    found: defaultdict[str, set[bytes]] = defaultdict(set)
-    for text in _doubtful_texts(segment):
-        if language := _language_of(text):
-            found[language].update(tokens(text.lower()))
-    vocabularies: dict[str, dict[str, list[str]]] = {language: {} for language in found}
-    for language, written in found.items():
-        for word in set(words(b" ".join(written).decode())):
-            vocabularies[language].setdefault(_start(word), []).append(word)
-    return vocabularies
-
-
-def _doubtful_texts(segment: Segment) -> Iterator[str]:
-    """Of the notes and documents, but for those whose terms already show them to be English."""
-    is_english, alone = np.zeros(len(segment), np.bool_), Snapshot([Part.of(segment)])
-    for word in ("the", "and"):
-        is_english[alone.rows_with(Field.BODY, word)] = True
-    start = 0
-    for file, size in zip(segment.files, segment.file_sizes.tolist(), strict=True):
-        is_note = is_prose(file) and not is_commit(file.path)
-        if is_note and is_english[start : start + size].sum() < LEAST_ENGLISH_CHUNKS * size:
-            yield "\n".join(segment.columns["text"][start : start + size].to_pylist())
-        start += size
-
-
-def _language_of(text: str) -> str:
-    """By its grammar words. It is empty for English."""
-    sample = words(f"{text[:600]} {text[max(len(text) // 2, 600) :][:600]}".lower())
-    counts = Counter(language for word in sample for language in _languages_by_word().get(word, ()))
-    best = max(sorted(counts), key=counts.__getitem__, default="")
-    english = sum(word in ("the", "and", "with", "that", "this", "from", "you") for word in sample)
-    if counts[best] > max(english, 1, LEAST_GRAMMAR_WORDS * len(sample)):
-        return best if best in _STEMMED else _UNKNOWN
-    if english:
-        return ""
-    is_long = len(sample) >= LONGER_THAN_A_LIST and len(_ENGLISH.intersection(sample)) < 2
-    return _UNKNOWN if is_long or not "".join(sample).isascii() else _UNTOLD
-
-
-@cache
-def _languages_by_word() -> dict[str, list[str]]:
-    languages: dict[str, list[str]] = {}
-    for language in set(stop_words.AVAILABLE_LANGUAGES) - {"english"}:
-        for word in set(stop_words.get_stop_words(language)) - _ENGLISH:
-            if len(word) > 1 or not word.isascii():
-                languages.setdefault(word, []).append(language)
-    return languages
+@memoized
+def _vocabulary(segment: Segment, language: str) -> dict[str, list[str]]:
+    """The words of the notes in a language, by how they start."""
+    texts = (text_of(segment, rows).lower() for rows in notes_by_language(segment)[language])
+    written = {token for text in texts for token in tokens(text)}
+    vocabulary: dict[str, list[str]] = {}
+    for word in set(words(b" ".join(written).decode())):
+        vocabulary.setdefault(_start(word), []).append(word)
+    return vocabulary
 
 
 def _term(word: str) -> str:

@@ -53,8 +53,10 @@ def _with_users_of_keys(view: View, query: Query, hits: list[Ranked]) -> list[Ra
     corpus, message = view.corpus, [*query.phrases, query.text][0]
     if not hits or " " not in message or len(message) > LONGEST_WANTED:
         return hits
+    if not (likely := likely_rows(corpus, message)).any():
+        return hits
     catalogs = catalog_rows(corpus)
-    lines = occurrences(corpus, Wanted.quoted(message), catalogs & likely_rows(corpus, message))
+    lines = occurrences(corpus, Wanted.quoted(message), catalogs & likely)
     users = {
         one.row
         for key in keys_of(corpus, lines)[:MOST_USERS_OF_A_KEY]

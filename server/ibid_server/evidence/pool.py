@@ -48,7 +48,7 @@ class Pool:
         """Tests and examples count as much as the main code where they match best."""
         self.ranks = {hit.row: place for place, hit in enumerate(ranked)}
         self.pointed_at = {hit.row for hit in ranked if hit.is_pointed_at}
-        scores = broad_scores(self.search)[0]
+        scores = broad_scores(self.search).total
         self.shortfalls = scores - scores[self.search.view.searched].max(initial=0)
         self.names = {name.text for name in query.names if name.certainty > 0.5} | query.called
         self.shares = known_shares(self.search)

@@ -93,15 +93,17 @@ def _without_places(corpus: Corpus, query: Query) -> str:
 
 
 def _lacks(corpus: Corpus, wanted: Wanted, searched: Mask) -> bool:
-    likeliest = np.zeros_like(searched)
-    likeliest[np.flatnonzero(searched & likely_rows(corpus, wanted.text))[:MOST_LOOKED_FOR]] = True
-    is_a_path = wanted.is_name and _has_term(corpus, wanted.text, searched, [Field.PATH])
-    return not (is_a_path or occurrences(corpus, wanted, likeliest) or occurrences(corpus, wanted, searched))
+    if wanted.is_name and _has_term(corpus, wanted.text, searched, [Field.PATH]):
+        return False
+    likeliest = np.flatnonzero(searched & likely_rows(corpus, wanted.text))[:MOST_LOOKED_FOR].tolist()
+    if any(map(wanted.is_in, map(corpus.snapshot.text, likeliest))):
+        return False
+    return not occurrences(corpus, wanted, searched)
 
 
 def _has_term(corpus: Corpus, word: str, searched: Mask, fields: Sequence[Field]) -> bool:
     rows = (corpus.snapshot.rows_with(field, term) for field in fields for term in word_terms(word)[-1:])
-    return any(searched[some].any() for some in rows)
+    return any(searched[some[:1]].any() or searched[some].any() for some in rows)
 
 
 def _unknown_words(

@@ -54,6 +54,10 @@ class Wanted:
     def quoted(cls, text: str) -> "Wanted":
         return cls(text, _literal(text), _literal(text))
 
+    def is_in(self, text: str) -> bool:
+        """A name among the text's words needs no pattern compiled."""
+        return self.text in text and (self.text in words(text) or bool(re.search(self.exact, text)))
+
     def in_any_spelling(self) -> "Wanted":
         """`DisableHTTP2` is also `disable_http2` and `disable-http2`."""
         if not (self.is_name and _SPELLABLE.fullmatch(self.text)):

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
-
 from ibid_indexer.terms import terms
 from ibid_server.corpus.corpus import Corpus, Scores
 
@@ -25,10 +23,9 @@ class Descriptions:
             self._files[term].append(file)
 
     def coverage(self, corpus: Corpus, shares: Mapping[str, float]) -> Scores:
-        """How much of a question each row's file is described by."""
-        snapshot = corpus.snapshot
-        scores = np.zeros(len(snapshot.files), np.float32)
+        """How much of a question each file is described by."""
+        snapshot, scores = corpus.snapshot, corpus.file_zeros()
         for term, share in shares.items():
             numbers = (snapshot.find_file(*file) for file in self._files.get(term, ()))
             scores[[number for number in numbers if number is not None]] += share
-        return scores[snapshot.file_numbers]
+        return scores

@@ -1,6 +1,6 @@
 """Keeps one file, or many notes or commits, from filling the top of the list."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.decisions import deciding_row, retired, successors_of
 from ibid_server.corpus.roles import Role, is_prose
 from ibid_server.ranking import signals
-from ibid_server.ranking.scoring import WEIGHTS, Ranked
+from ibid_server.ranking.scoring import FILE_WEIGHTS, Ranked
 from ibid_server.ranking.search import View
 
 # What a file's first, second, third and later hits lose. All the commits count as one file.
@@ -37,15 +37,16 @@ def diversified(view: View, ranked: Sequence[Ranked]) -> list[Ranked]:
 def _spread(corpus: Corpus, ranked: Sequence[Ranked]) -> list[Ranked]:
     snapshot, rows = corpus.snapshot, [hit.row for hit in ranked]
     files = np.where(corpus.roles[rows] == Role.COMMIT, _COMMITS, snapshot.file_numbers[rows]).tolist()
-    shared = {file for file, count in Counter(files).items() if count > 1}
-    earlier: defaultdict[int, list[set[str]]] = defaultdict(list)
+    lengths = snapshot.lengths[rows].tolist()
+    alike, earlier, seen = Counter(zip(files, lengths, strict=True)), Counter[int](), set[object]()
     varied = []
-    for hit, file in zip(ranked, files, strict=True):
-        text = set(snapshot.text(hit.row).split()) if file in shared else set()
-        cost = _crowding_cost(corpus, hit, len(earlier[file])) + REPEAT_COST * (text in earlier[file])
+    for hit, file, length in zip(ranked, files, lengths, strict=True):
+        wording = file, frozenset(snapshot.text(hit.row).split()) if alike[file, length] > 1 else hit.row
+        cost = _crowding_cost(corpus, hit, earlier[file]) + REPEAT_COST * (wording in seen)
         cost += UNASKED_COMMIT_COST * (file == _COMMITS and not _is_wanted_commit(hit))
         varied.append(_moved(hit, -cost))
-        earlier[file].append(text)
+        earlier[file] += 1
+        seen.add(wording)
     return _in_order(varied)
 
 
@@ -61,7 +62,7 @@ def _with_best_note(corpus: Corpus, ranked: list[Ranked]) -> list[Ranked]:
     if note is None:
         return ranked
     refund = FIRST_NOTE_REFUND
-    if note.score + WEIGHTS[signals.role] * (1 - note.signals["role"]) >= ranked[0].score:
+    if note.score + FILE_WEIGHTS[signals.role] * (1 - note.signals["role"]) >= ranked[0].score:
         refund = max(refund, ranked[:LATEST_RANK_OF_A_NOTE][-1].score - note.score + JUST_AHEAD)
     return _in_order([_moved(hit, refund) if hit is note else hit for hit in ranked])
 

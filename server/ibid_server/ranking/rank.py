@@ -31,7 +31,8 @@ class Ranking:
 
 def rank(view: View, query: Query, limit: int, mode: SearchMode = "fast") -> Ranking:
     view = view.within(~view.corpus.conversation_rows) if view.corpus.saved_answers else view
-    whole, parts = Search(view, query), [Search(view, part) for part in parts_of(query)]
+    whole = Search(view, query)
+    parts = [Search(view, part, whole) for part in parts_of(query)]
     hits, faults = best_hits(whole, max(limit, CANDIDATES)), [whole.fault]
     if mode == "thorough":
         try:

@@ -15,9 +15,8 @@ from ibid_server.corpus.corpus import Scores, scaled
 from ibid_server.corpus.decisions import RECORD, reason_likelihoods, retired
 from ibid_server.corpus.roles import PROSE_ROLES
 from ibid_server.query.intent import Intent
-from ibid_server.ranking import signals
 from ibid_server.ranking.diversity import JUST_AHEAD
-from ibid_server.ranking.scoring import WEIGHTS, Ranked
+from ibid_server.ranking.scoring import CHUNK_WEIGHTS, Ranked
 from ibid_server.ranking.search import Search
 
 # A small model reads only about three passages.
@@ -64,7 +63,7 @@ def _best_reasons(search: Search) -> list[int]:
 
 def _match(search: Search) -> Scores:
     """By words and meaning alone, in which prose and code compete as equals."""
-    total = WEIGHTS[signals.chunk_terms] * search.term_scores + WEIGHTS[signals.meaning] * search.cosines
+    total = np.sum([weight * signal(search) for signal, weight in CHUNK_WEIGHTS.items()], axis=0)
     return scaled(total * search.matching)
 
 

@@ -1,7 +1,7 @@
 """What a request may search, and one query against that, with the scores that several signals share."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -84,9 +84,12 @@ class View:
 
 
 class Search:
-    def __init__(self, view: View, query: Query) -> None:
+    def __init__(self, view: View, query: Query, whole: "Search | None" = None) -> None:
+        """A part of a question has words of its own, and the meaning of the `whole`."""
         self.view, self.corpus, self.query = view, view.corpus, query
-        self._similarities = _BESIDE.submit(self._scan)
+        self._similarities: Future[Scores | None] = (
+            whole._similarities if whole else _BESIDE.submit(self._scan)
+        )
 
     @property
     def fault(self) -> Notice | None:
@@ -115,13 +118,12 @@ class Search:
     @cached_property
     def cosines(self) -> Scores:
         """A match that has no vector yet, as after a save, is taken to be as near as the best that have."""
-        snapshot = self.corpus.snapshot
-        if self.fault or (similarities := self._similarities.result()) is None:
+        embedded = self.corpus.snapshot.embedded
+        waiting = (self.term_scores > 0) & ~embedded
+        if self.fault or (cosines := self._similarities.result()) is None:
             return self.corpus.zeros()
-        cosines = np.maximum(similarities, 0)
-        embedded = snapshot.embedded
-        if (waiting := (self.term_scores > 0) & ~embedded).any():
-            rows = np.flatnonzero(embedded)
+        if waiting.any():
+            cosines, rows = cosines.copy(), np.flatnonzero(embedded)
             peers = rows[np.argpartition(-self.term_scores[rows], min(PEERS, len(rows)) - 1)[:PEERS]]
             cosines[waiting] = cosines[peers].mean()
         return cosines
@@ -144,5 +146,5 @@ class Search:
     def _scan(self) -> Scores | None:
         if self.view.vectors and self.view.has_vectors and self.query.whole.strip():
             cosines = self.corpus.snapshot.similarities(self.view.vectors.of(self.query.whole))
-            return self.view.vectors.likeness(cosines)
+            return np.maximum(self.view.vectors.likeness(cosines), 0)
         return None

@@ -1,14 +1,18 @@
-"""The signals that are cheap enough to score every row, from 0 to 1. Their weights are in scoring.py."""
+"""The signals that choose the candidates, from 0 to 1. Their weights are in scoring.py.
+
+Each scores every chunk, every file, or the few chunks that it marks.
+"""
 
 import numpy as np
 
 from ibid_indexer.terms import Field, words
 from ibid_server.corpus import bm25
 from ibid_server.corpus.corpus import Scores, scaled
-from ibid_server.corpus.decisions import reason_likelihoods, retired
-from ibid_server.corpus.roles import Role
+from ibid_server.corpus.decisions import file_likelihoods, retired
+from ibid_server.corpus.roles import Role, file_roles
 from ibid_server.query.intent import Intent
 from ibid_server.ranking.connections import connected_rows
+from ibid_server.ranking.marks import NO_MARKS, Marks
 from ibid_server.ranking.search import Search
 
 # How a file of each role stands against the main code, unless the question asks for that role.
@@ -47,9 +51,9 @@ def file_terms(search: Search) -> Scores:
 
 def path_terms(search: Search) -> Scores:
     """Folders are named for their subjects."""
-    scores = search.corpus.zeros()
+    snapshot, scores = search.corpus.snapshot, search.corpus.file_zeros()
     for term, share in search.shares.items():
-        scores[search.corpus.snapshot.rows_with(Field.PATH, term)] += share
+        scores[snapshot.file_numbers[snapshot.rows_with(Field.PATH, term)]] += share
     return scores
 
 
@@ -61,25 +65,26 @@ def meaning(search: Search) -> Scores:
 def file_meaning(search: Search) -> Scores:
     """The file as a whole is on the question's subject."""
     snapshot = search.corpus.snapshot
-    means: Scores = (np.add.reduceat(search.cosines, snapshot.file_starts) / snapshot.file_sizes).astype(
-        np.float32
+    return np.divide(
+        np.add.reduceat(search.cosines, snapshot.file_starts), snapshot.file_sizes, dtype=np.float32
     )
-    return means[snapshot.file_numbers]
 
 
 def description(search: Search) -> Scores:
     """The model's sentence about the file has the question's words. Only with `model_context` on."""
     known = search.view.descriptions
-    return known.coverage(search.corpus, search.shares) if known else search.corpus.zeros()
+    return known.coverage(search.corpus, search.shares) if known else search.corpus.file_zeros()
 
 
-def definition(search: Search) -> Scores:
+def definition(search: Search) -> Marks:
     """Someone who names a symbol usually wants its definition before its uses."""
-    scores = search.corpus.zeros()
-    for name in search.query.names:
-        rows = search.corpus.snapshot.rows_with(Field.DEFINES, name.text)
-        scores[rows] += name.certainty / max(len(rows), 1) ** 0.5
-    return np.minimum(scores, 1)
+    found = [search.corpus.snapshot.rows_with(Field.DEFINES, name.text) for name in search.query.names]
+    worth = [
+        name.certainty / max(len(rows), 1) ** 0.5
+        for name, rows in zip(search.query.names, found, strict=True)
+    ]
+    rows, places = np.unique(np.concatenate([NO_MARKS.rows, *found]), return_inverse=True)
+    return Marks.of(rows, np.minimum(np.bincount(places, np.repeat(worth, list(map(len, found)))), 1))
 
 
 def current_version(search: Search) -> Scores:
@@ -88,24 +93,22 @@ def current_version(search: Search) -> Scores:
     current = np.ones(len(snapshot.files), np.float32)
     current[[number for number, folder in search.corpus.superseded.items() if folder not in asked]] = 0
     current[list(retired(search.corpus))] = 0
-    return current[snapshot.file_numbers]
+    return current
 
 
 def role(search: Search) -> Scores:
     """Tests, changelogs and notes repeat the words of the code, so they stand lower unless asked for."""
     asked = {role for role, intent in _ASKED_FOR.items() if intent in search.query.intent}
-    return np.array([1 if one in asked else _STANDINGS[one] for one in Role], np.float32)[search.corpus.roles]
+    standings = np.array([1 if one in asked else _STANDINGS[one] for one in Role], np.float32)
+    return standings.take(file_roles(search.corpus.snapshot))
 
 
 def reasons(search: Search) -> Scores:
     """Code says what it does. Why is in decision records, commits and design notes."""
-    return (
-        reason_likelihoods(search.corpus) if Intent.REASON in search.query.intent else search.corpus.zeros()
-    )
+    corpus = search.corpus
+    return file_likelihoods(corpus.snapshot) if Intent.REASON in search.query.intent else corpus.file_zeros()
 
 
-def connection(search: Search) -> Scores:
+def connection(search: Search) -> Marks:
     """The question asks for a symbol's callers, callees or base classes, or for the way between two."""
-    scores = search.corpus.zeros()
-    scores[connected_rows(search.corpus, search.query)] = 1
-    return scores
+    return Marks.of(connected_rows(search.corpus, search.query), 1)
