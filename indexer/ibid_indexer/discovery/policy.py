@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from ibid_indexer.config import IndexConfig
 from ibid_indexer.discovery.names import is_measured_when_read, name_reason, size_reason
 from ibid_indexer.discovery.reading import LINK, LINKED_FOLDER, SPECIAL, unreadable
 from ibid_indexer.discovery.roots import check_root
-from ibid_indexer.discovery.tree import UNDECODABLE, Listing, Tree, is_unicode
+from ibid_indexer.discovery.tree import UNDECODABLE, Listing, Skipped, Tree, is_unicode
 from ibid_indexer.errors import IbidError
 from ibid_indexer.system import is_link
 
@@ -42,15 +42,15 @@ class Policy:
 
     def scan(self, *paths: str) -> Scan:
         """What is included at or below some files or folders, which need not exist; by default, the root."""
+        return self.scan_of(found for under in paths or [""] for found in self._walk(under))
+
+    def scan_of(self, walk: Iterable[Listing | Skipped]) -> Scan:
         scan = Scan({}, {})
-        for under in paths or [""]:
-            if not under:
-                self.tree.repositories.forget()
-            for found in self.tree.walk(under) if not under or _is_inside(under) else ():
-                if isinstance(found, Listing):
-                    self._add_files(scan, found)
-                elif found.reason:
-                    scan.skipped[_printable(found.path)] = found.reason
+        for found in walk:
+            if isinstance(found, Listing):
+                self._add_files(scan, found)
+            elif found.reason:
+                scan.skipped[_printable(found.path)] = found.reason
         return scan
 
     def includes(self, path: str) -> bool:
@@ -63,6 +63,11 @@ class Policy:
         if verdict is None:
             return is_unicode(path) and not name_reason(path, self.config.index_secrets)
         return isinstance(verdict, Stamp)
+
+    def _walk(self, under: str) -> Iterable[Listing | Skipped]:
+        if not under:
+            self.tree.repositories.forget()
+        return self.tree.walk(under) if not under or _is_inside(under) else ()
 
     def _add_files(self, scan: Scan, listing: Listing) -> None:
         prefix = listing.path + "/" if listing.path else ""

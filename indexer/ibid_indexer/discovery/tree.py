@@ -42,6 +42,9 @@ class Listing(NamedTuple):
     """The names of the entries that are neither ignored nor folders."""
 
 
+Walk = list[Listing | Skipped]
+
+
 class Tree:
     """Reads ignore files afresh on every walk, so a walk of a part agrees with a walk of the whole."""
 

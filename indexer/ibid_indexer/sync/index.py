@@ -11,12 +11,14 @@ import pyarrow as pa
 from filelock import FileLock
 
 from ibid_indexer.config import IndexConfig
-from ibid_indexer.discovery import Policy, Scan, Stamp
+from ibid_indexer.discovery import Policy, Stamp
+from ibid_indexer.discovery.tree import Walk
 from ibid_indexer.documents import is_slow
 from ibid_indexer.embedding import Embedder, Matrix
 from ibid_indexer.errors import IbidError
 from ibid_indexer.history import commit_paths, is_commit
 from ibid_indexer.store.database import index_folder, private_folder
+from ibid_indexer.store.lance import lancedb
 from ibid_indexer.store.pruning import AS_SOURCE, AS_WORKSPACE
 from ibid_indexer.store.snapshot import Snapshot
 from ibid_indexer.store.store import Store
@@ -77,9 +79,14 @@ class Index:
         unread = {path: record.skipped for path, record in self._store.records.items() if record.skipped}
         return self._unscanned | unread
 
-    def sync(self, under: Collection[str] = ("",), on_progress: OnProgress = lambda _: None) -> None:
-        """Update the terms and symbols of all that lies at or below the given paths."""
-        self._store.transact(lambda: self._sync(under, on_progress))
+    def sync(
+        self,
+        under: Collection[str] = ("",),
+        on_progress: OnProgress = lambda _: None,
+        walk: Walk | None = None,
+    ) -> None:
+        """Update the terms and symbols of all that lies at or below the given paths, which `walk` has met."""
+        self._store.transact(lambda: self._sync(under, on_progress, walk))
 
     def holds(self, path: str, digest: bytes) -> bool:
         """Whether the stored text of a file is the one with this digest."""
@@ -212,7 +219,7 @@ class Index:
         if self._store.changed_elsewhere:
             self.sync(())
 
-    def _sync(self, under: Collection[str], on_progress: OnProgress) -> None:
+    def _sync(self, under: Collection[str], on_progress: OnProgress, walk: Walk | None) -> None:
         self._use.touch()
         # Another process may have other settings, so what it wrote is held against this policy too.
         if any(map(is_commit, self._store.changed_elsewhere)):
@@ -220,7 +227,7 @@ class Index:
         paths = {path for path in (*under, *self._store.changed_elsewhere) if not is_commit(path)}
         paths = {""} if "" in paths or len(paths) > MOST_PARTIAL_SCANS else paths
         began, records = time.time_ns(), self._store.records
-        scan = self.policy.scan(*paths) if paths else Scan({}, {})
+        scan = self.policy.scan(*paths) if paths and not walk else self.policy.scan_of(walk or ())
         covered = _covering(paths)
         gone = [path for path in records if path not in scan.files and covered(path) and not is_commit(path)]
         self._store.delete_files(gone)
@@ -242,7 +249,10 @@ class Index:
         newest_first = sorted(stamps, key=lambda path: (-stamps[path].mtime_ns // HOUR_NS, path))
         known = {path: self._store.record(path) for path in newest_first}
         jobs = [Job(path, record.digest) for path, record in known.items()]
-        for done, extracted in enumerate(self._pool.extract(jobs), 1):
+        results = self._pool.extract(jobs)
+        if not all(job.known_digest for job in jobs):
+            lancedb()  # It will be needed, and its import takes as long as parsing a small project.
+        for done, extracted in enumerate(results, 1):
             old = known[extracted.path]
             if (record := record_of(extracted, stamps[extracted.path], old, began)) != old:
                 yield record, extracted

@@ -5,8 +5,9 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from ibid_indexer.config import IndexConfig
@@ -37,16 +38,19 @@ class Pool:
         self._closed = False
 
     def extract(self, jobs: Sequence[Job]) -> Iterator[Extracted]:
-        """Results come in the jobs' order; the workers run only a bounded way ahead of the caller."""
-        running: deque[Future[list[Extracted]]] = deque()
-        for start in range(0, len(jobs), BATCH_FILES):
-            running.append(self._threads.submit(self._batch, jobs[start : start + BATCH_FILES]))
-            if len(running) > BATCHES_AHEAD:
+        """The workers start at once, and run a bounded way ahead. Results come in the jobs' order."""
+        starts = range(0, len(jobs), BATCH_FILES)
+        batches = (self._threads.submit(self._batch, jobs[start : start + BATCH_FILES]) for start in starts)
+        running = deque(islice(batches, BATCHES_AHEAD))
+
+        def results() -> Iterator[Extracted]:
+            while running:
+                running.extend(islice(batches, 1))
                 yield from running.popleft().result()
-        while running:
-            yield from running.popleft().result()
-        if len(jobs) > BATCH_FILES:
-            self._release_memory()
+            if len(jobs) > BATCH_FILES:
+                self._release_memory()
+
+        return results()
 
     def extract_now(self, job: Job) -> Extracted:
         """With the next free worker, ahead of whatever `extract` has queued."""

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from ibid_indexer.discovery.tree import Walk
 from ibid_indexer.errors import IbidError, Notice
 from ibid_indexer.sync.index import Index
 from ibid_indexer.types import Progress
@@ -29,7 +30,7 @@ class BackgroundUpdater:
         self._state = threading.Condition()
         self._pending = {""}
         self._syncing = self._stopped = self._paused = self._rebuilding = self._caught_up_once = False
-        self._pauses, self._last_sync = 0, 0.0
+        self._pauses, self._last_sync, self._touched = 0, 0.0, False
         self._threads = [
             threading.Thread(target=work, daemon=True)
             for work in (self._follow_changes, self._read_and_embed)
@@ -64,6 +65,7 @@ class BackgroundUpdater:
     def touch(self, paths: set[str]) -> None:
         with self._changing():
             self._pending |= paths
+            self._touched = True
 
     def rebuild(self) -> None:
         with self._changing():
@@ -115,16 +117,17 @@ class BackgroundUpdater:
             return bool(self._state.wait_for(lambda: self._stopped or condition(), seconds))
 
     def _follow_changes(self) -> None:
-        self._watcher.start()
+        self._sync(self._watcher.start())
         while not self._stopped:
-            time.sleep(GATHER_SECONDS)
-            self._sync()
             if self.error:
                 self._wait_for(lambda: self._pending, RETRY_SECONDS)
                 self.touch({""})
             elif not self._wait_for(lambda: self._pending, IDLE_SECONDS):
                 self._attempt(self._index.tidy)
                 self._rest()
+            if not self._stopped:
+                time.sleep(GATHER_SECONDS)
+                self._sync()
         self._watcher.stop()
 
     def _rest(self) -> None:
@@ -132,11 +135,13 @@ class BackgroundUpdater:
         self._wait_for(lambda: self._pending or self._index.holds_old_text)
         self._wait_for(lambda: self._pending, self._index.seconds_to_purge() or RETRY_SECONDS)
 
-    def _sync(self) -> None:
+    def _sync(self, walk: Walk | None = None) -> None:
+        """A walk of the whole folder spares another, unless something has changed since it began."""
         with self._changing():
+            walk = None if self._touched else walk
             paths, self._pending, self._syncing = self._pending, set(), True
             rebuilding, self._rebuilding = self._rebuilding, False
-        work = self._index.rebuild if rebuilding else partial(self._index.sync, paths)
+        work = self._index.rebuild if rebuilding else partial(self._index.sync, paths, walk=walk)
         error = self._attempt(lambda: work(self._report))
         if not self.searchable and not error:
             self.embedding_error = self._attempt(self._index.load_vectors)

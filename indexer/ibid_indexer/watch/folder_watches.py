@@ -8,7 +8,7 @@ from ibid_indexer.discovery import Policy
 from ibid_indexer.discovery.disk import version
 from ibid_indexer.discovery.folder import MARKERS, Folder
 from ibid_indexer.discovery.repository import Repository
-from ibid_indexer.discovery.tree import Listing, Tree, is_unicode
+from ibid_indexer.discovery.tree import Listing, Tree, Walk, is_unicode
 from ibid_indexer.errors import IbidError
 from ibid_indexer.watch import Cancel, EventSource
 
@@ -28,8 +28,11 @@ class FolderWatches:
         self._folders: dict[str, Folder] = {}
         self._root_is_watched = False
         self._rule_files = _RuleFiles(self._tree, source)
-        self._renew({""})
-        self._follow_rules(set())
+
+    def start(self) -> Walk | None:
+        """What it met, unless the rules changed on the way."""
+        walk = self._cover("")
+        return None if self._follow_rules(set()) else walk
 
     @property
     def needs_polling(self) -> bool:
@@ -95,9 +98,10 @@ class FolderWatches:
         for path in paths:
             self._cover(path)
 
-    def _cover(self, path: str) -> None:
-        entries = 0
+    def _cover(self, path: str) -> Walk:
+        entries, walk = 0, Walk()
         for found in self._tree.walk(path, on_enter=self._watch):
+            walk.append(found)
             # A walk of what has just become a file lists that file in its parent.
             if isinstance(found, Listing) and len(found.path) >= len(path):
                 self._folders[found.path] = found.folder
@@ -108,6 +112,7 @@ class FolderWatches:
                     "there are too many files to watch. Open a smaller folder, or raise `max_files`",
                     "too-many-files",
                 )
+        return walk
 
     def _watch(self, path: str) -> None:
         cancel = self._source.watch(self._tree.root / path)

@@ -13,6 +13,7 @@ from time import thread_time
 import psutil
 
 from ibid_indexer.discovery import Policy
+from ibid_indexer.discovery.tree import Walk
 from ibid_indexer.errors import Code, IbidError
 from ibid_indexer.watch import EventSource, Sink
 from ibid_indexer.watch.folder_watches import FolderWatches
@@ -65,17 +66,19 @@ class Watcher:
         """Why the watcher polls and how to cure that; None while it gets events."""
         return self._fault and f"Looking for changes every {self._poll_seconds:.0f} s, because {self._fault}."
 
-    def start(self) -> None:
-        """Once this returns, no change is missed. Call it once, before the first scan."""
-        root = self._policy.tree.root
+    def start(self) -> Walk | None:
+        """Once this returns, no change is missed. The first scan comes after it, and may use its walk."""
+        root, walk = self._policy.tree.root, None
         try:
             if kind := network_file_system(root):
                 raise IbidError(f"the folder is on a network mount ({kind}). A local disk updates at once")
             self._source = self._open_events(root, self._note)
             self._watches = FolderWatches(self._policy, self._source)
+            walk = self._watches.start()
         except Exception as error:
             self._fall_back(error)
         self._thread.start()
+        return walk
 
     def stop(self) -> None:
         with self._wake:
