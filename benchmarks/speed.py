@@ -1,9 +1,10 @@
-"""Times ibid beside semble on Django, in one run.
+"""Times ibid beside semble, in one run.
 
-python benchmarks/speed.py PEER_PYTHON [--vectors FOLDER]
+python benchmarks/speed.py PEER_PYTHON [--project NAME] [--vectors FOLDER]
 
-PEER_PYTHON has semble installed. FOLDER is a vector cache that holds Django's vectors; it is used once the
-rate of embedding has been measured, to spare the wait for the rest.
+PEER_PYTHON has semble installed. NAME is one of repo-questions; only Django, the default, gets every measure.
+FOLDER is a vector cache that holds the project's vectors; it is used once the rate of embedding has been
+measured, to spare the wait for the rest.
 """
 
 import argparse
@@ -18,13 +19,19 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import question_sets
 from timing import IBID, Server, questions, report, seconds, serving, spread
 
 ROUNDS = 3
 SAVES = 100
-EMBEDDING_SECONDS = 30
+EMBEDDING_SECONDS, IDLE_SECONDS = 30, 10
+EXACT = {
+    "Who calls `{}`?": r"^def (\w+)",
+    "Which classes extend `{}`?": r"^class (\w+)",
+    "What is the value of `{}`?": r"^([A-Z_]{4,}) =",
+}
 PEER = """
 import json, sys, time
 from pathlib import Path
@@ -46,7 +53,7 @@ def time_peer(python: str, root: Path) -> tuple[float, float]:
     subprocess.run([python, "-c", "import systems; systems.stand_in_model()"], env=environment, check=True)
     began = time.time()
     output = subprocess.check_output(
-        [python, "-c", PEER, root], input=json.dumps(questions()), env=environment, text=True
+        [python, "-c", PEER, root], input=json.dumps(questions(root.name)), env=environment, text=True
     )
     ready, times = json.loads(output)
     report("semble: cold start", f"{ready - began:.1f} s")
@@ -87,54 +94,71 @@ def saves(server: Server, root: Path) -> list[float]:
     return times
 
 
-def time_cold_starts(python: str, root: Path, scratch: str) -> float:
-    """The two take turns, since a machine's speed drifts. Returns the peer's time for a query."""
-    ratios, peer_queries = [], []
-    for number in range(ROUNDS):
-        peer_start, peer_query = time_peer(python, root)
-        os.environ["IBID_HOME"] = f"{scratch}/home-{number}"
-        with serving(root) as server:
-            assert server.search(questions()[0])
-            report("Cold start to searchable", f"{server.age():.1f} s")
-            ratios.append(server.age() / peer_start)
-        peer_queries.append(peer_query)
-    report("Cold start against semble's", ", ".join(f"{ratio:.2f}" for ratio in ratios))
-    return median(peer_queries)
-
-
 def time_first_run(root: Path, vectors: Path | None) -> None:
     with serving(root) as server:
-        assert server.search(questions()[0])
-        before, began = server.status()["embedded"], server.age()
-        times = hovers(server, root, lambda _: server.age() < began + EMBEDDING_SECONDS)
-        report("Embedding", f"{(server.status()['embedded'] - before) / (server.age() - began):.0f} chunks/s")
-        report("Hover while embedding", spread(times))
+        assert server.search(questions(root.name)[0])
+        if root.name == "django":
+            before, began = server.status()["embedded"], server.age()
+            times = hovers(server, root, lambda _: server.age() < began + EMBEDDING_SECONDS)
+            rate = (server.status()["embedded"] - before) / (server.age() - began)
+            report("Embedding", f"{rate:.0f} chunks/s")
+            report("Hover while embedding", spread(times))
         for file in vectors.glob("*.sqlite") if vectors else ():
-            draft = shutil.copy(file, Path(os.environ["IBID_HOME"], "vectors", "draft"))
-            Path(draft).replace(draft.with_name(file.name))
+            (folder := Path(os.environ["IBID_HOME"], "vectors")).mkdir(exist_ok=True)
+            Path(shutil.copy(file, folder / "draft")).replace(folder / file.name)
         server.wait_until_ready()
-        time.sleep(10)
+        time.sleep(IDLE_SECONDS)
         report("Peak memory, first run", f"{server.peak_bytes / 1e6:.0f} MB")
 
 
-def time_restart(root: Path, peer_seconds: float) -> None:
+def time_beside_peer(python: str, root: Path, scratch: str) -> None:
+    """The two take turns, since a machine's speed drifts."""
+    starts, queries, asked = [], [], questions(root.name)
+    for number in range(ROUNDS):
+        peer_start, peer_query = time_peer(python, root)
+        with serving(root) as server:
+            assert server.search(asked[0])
+            report("Restart to first result", f"{server.age():.2f} s")
+            times = [seconds(server.search, question) for question in asked]
+            report("Fast query", spread(times))
+            queries.append(median(times) / peer_query)
+        with patch.dict(os.environ, IBID_HOME=f"{scratch}/home-{number}"), serving(root) as server:
+            assert server.search(asked[0])
+            report("Cold start to searchable", f"{server.age():.1f} s")
+            starts.append(server.age() / peer_start)
+    for measure, ratios in (("Cold start", starts), ("Query", queries)):
+        report(f"{measure} against semble's", ", ".join(f"{ratio:.2f}" for ratio in ratios))
+
+
+def time_daily_use(root: Path) -> None:
+    def answers(asked: list[str]) -> str:
+        params = ({"question": question, "generate": False} for question in asked)
+        return spread([seconds(server.client.request, "ibid/ask", one) for one in params])
+
     with serving(root) as server:
-        assert server.search(questions()[0])
         report("initialize", f"{server.initialized:.2f} s")
-        report("Restart to first result", f"{server.age():.1f} s")
-        times = [seconds(server.search, question) for question in questions()]
-        report("Fast query", f"{spread(times)}, {median(times) / peer_seconds:.2f} of semble's")
-        asked = ({"question": question, "generate": False} for question in questions())
-        report(
-            "Question to sources", spread([seconds(server.client.request, "ibid/ask", one) for one in asked])
-        )
+        for question in questions():
+            server.search(question)
+        report("Question to an exact answer", answers(exact_questions(root)))
+        report("Question to sources", answers(questions()))
         report("Hover", spread(hovers(server, root, lambda count: count < 100)))
+        report("Peak memory, before a save", f"{server.peak_bytes / 1e6:.0f} MB")
         report("Save to searchable", spread(saves(server, root)))
-        time.sleep(15)
+        time.sleep(IDLE_SECONDS)
         before = server.cpu_seconds()
         time.sleep(10)
         report("CPU in 10 idle seconds", f"{server.cpu_seconds() - before:.2f} s")
         report("Peak memory, after a restart", f"{server.peak_bytes / 1e6:.0f} MB")
+
+
+def exact_questions(root: Path) -> list[str]:
+    """About names drawn from the definitions at the top level of the code."""
+    code = "\n".join(file.read_text("utf-8") for file in sorted(root.glob("django/**/*.py")))
+    return [
+        question.format(name)
+        for question, definition in EXACT.items()
+        for name in random.Random(0).sample(re.findall(definition, code, re.MULTILINE), 10)
+    ]
 
 
 def time_hover_while_indexing(root: Path) -> None:
@@ -148,18 +172,22 @@ def time_hover_while_indexing(root: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer_python")
+    parser.add_argument("--project", default="django")
     parser.add_argument("--vectors", type=Path)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        root = Path(shutil.copytree(question_sets.corpus("django"), Path(scratch, "django")))
-        peer_query = time_cold_starts(arguments.peer_python, root, scratch)
+        root = Path(
+            shutil.copytree(question_sets.corpus(arguments.project), Path(scratch, arguments.project))
+        )
         os.environ["IBID_HOME"] = f"{scratch}/home"
         times = [seconds(subprocess.check_output, [IBID, "--help"]) for _ in range(5)]
         report("ibid --help", f"{median(times):.2f} s")
         time_first_run(root, arguments.vectors)
-        time_restart(root, peer_query)
-        os.environ["IBID_HOME"] = f"{scratch}/another-home"
-        time_hover_while_indexing(root)
+        time_beside_peer(arguments.peer_python, root, scratch)
+        if arguments.project == "django":
+            time_daily_use(root)
+            os.environ["IBID_HOME"] = f"{scratch}/another-home"
+            time_hover_while_indexing(root)
 
 
 if __name__ == "__main__":

@@ -18,8 +18,8 @@ IBID = str(Path(sys.executable).with_name("ibid"))
 HITS = 50
 
 
-def questions() -> list[str]:
-    lines = (question_sets.FOLDER / "sets/repo-questions/django.jsonl").read_text("utf-8").splitlines()
+def questions(project: str = "django") -> list[str]:
+    lines = (question_sets.FOLDER / f"sets/repo-questions/{project}.jsonl").read_text("utf-8").splitlines()
     return [json.loads(line)["question"] for line in lines]
 
 

@@ -18,8 +18,7 @@ def check_found(project, client, path):
     def hits():
         return client.request("ibid/search", {"query": name})["hits"]
 
-    # Terms are 32-bit hashes, so among a million words a search may list a stranger after the right hit.
-    eventually(lambda: [hit["path"] for hit in hits()[:1] if name in hit["text"]], [path])
+    eventually(lambda: [(hit["path"], name in hit["text"]) for hit in hits()], [(path, True)])
     assert not project.wrong_hits(hits())
 
 
