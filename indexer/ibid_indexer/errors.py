@@ -25,6 +25,7 @@ Code = Literal[
     "model-missing",
     "not-a-chat-model",
     "not-an-embedder",
+    "english-only",
     "model-failed",
     "unexplained",
 ]
@@ -58,6 +59,7 @@ CURES: dict[Code, Cure] = {
     "model-missing": Cure(command="ibid setup", setting="model"),
     "not-a-chat-model": Cure(setting="model"),
     "not-an-embedder": Cure(setting="embedder"),
+    "english-only": Cure(setting="embedder"),
     "model-failed": Cure(setting="model"),
     "unexplained": Cure(command="ibid doctor"),
 }

@@ -43,6 +43,7 @@ const FOR_SERVER_CODES = {
   "model-missing": [SET_UP, PICK_MODEL],
   "not-a-chat-model": [SET_UP, PICK_MODEL],
   "not-an-embedder": [settings()],
+  "english-only": [settings("ibid.embedder")],
   "model-failed": [PICK_MODEL],
   unexplained: [{ title: "Diagnose", command: "ibid.diagnose" }],
 };

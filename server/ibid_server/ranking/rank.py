@@ -8,6 +8,7 @@ from ibid_server.errors import IbidError, Notice
 from ibid_server.query.followup import parts_of
 from ibid_server.query.parsing import Query
 from ibid_server.ranking.diversity import diversified
+from ibid_server.ranking.language_gap import language_gap
 from ibid_server.ranking.reasons import with_reasons_promoted
 from ibid_server.ranking.reranker import reranked
 from ibid_server.ranking.scoring import Ranked, best_hits
@@ -33,7 +34,7 @@ def rank(view: View, query: Query, limit: int, mode: SearchMode = "fast") -> Ran
     view = view.within(~view.corpus.conversation_rows) if view.corpus.saved_answers else view
     whole = Search(view, query)
     parts = [Search(view, part, whole) for part in parts_of(query)]
-    hits, faults = best_hits(whole, max(limit, CANDIDATES)), [whole.fault]
+    hits, faults = best_hits(whole, max(limit, CANDIDATES)), [whole.fault or language_gap(whole)]
     if mode == "thorough":
         try:
             hits = reranked(view.corpus, query, hits)

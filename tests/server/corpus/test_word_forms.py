@@ -44,6 +44,13 @@ def test_english_notes_get_no_foreign_stemmer(workspace):
     assert ws.paths("corn") == []
 
 
+def test_no_stemmer_is_guessed_for_an_english_question_or_a_list_of_names(workspace):
+    names = "".join(f"corner\nbanner_{number}\n" for number in range(30))
+    assert workspace({"names.txt": names}).paths("corn") == []
+    unknown = workspace({"a.md": NOTES["knyga"]})
+    assert (unknown.paths("knygoje"), unknown.paths("What is in the knygoje?")) == (["a.md"], [])
+
+
 @pytest.mark.parametrize(
     "question", ["Wann wird eine Rechnung archiviert?", "Wann muss ich die Rechnung abheften?", "Rechnung"]
 )
