@@ -79,8 +79,8 @@ class BroadScores:
         total: Scores = np.take(of_files, self._snapshot.file_numbers)
         for signal, scores in self._of_chunks.items():
             total += CHUNK_WEIGHTS[signal] * scores
-        for signal, marks in self._marks.items():
-            total[marks.rows] += MARK_WEIGHTS[signal] * marks.scores
+        for marker, marks in self._marks.items():
+            total[marks.rows] += MARK_WEIGHTS[marker] * marks.scores
         total[pointed.rows] += POINTER_WEIGHT * pointed.scores
         return total
 
