@@ -23,6 +23,7 @@ export function registerCommands(parts: Parts, log: LogOutputChannel): Disposabl
     curable("ibid.askAboutSelection", () => chat.compose(activeSelection())),
     curable("ibid.explain", (target: Lines & { symbol: string }) => explain(chat, target)),
     curable("ibid.showOverview", () => chat.ask({ text: "Give me an overview of this project." })),
+    curable("ibid.reviewChanges", () => chat.ask({ text: "What do my changes affect?" })),
     curable("ibid.newChat", () => chat.clear()),
     curable("ibid.showConversations", () => chat.showConversations()),
     curable("ibid.exportConversation", () => chat.exportConversation()),

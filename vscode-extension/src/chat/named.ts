@@ -11,8 +11,13 @@ const ITEM = /^- (`+).+?\1( \(`.+?\))?: (.*)/;
 export function withPlacesCited(turn: Turn): Claim[] {
   return reworded(turn, (claim) => ({
     ...claim,
-    text: claim.text.replace(ITEM, "- $3$2").replace(QUOTE_HEADING, "$1\n"),
+    text: withoutReason(claim).replace(ITEM, "- $3$2").replace(QUOTE_HEADING, "$1\n"),
   }));
+}
+
+/** An untrue line ends in what is true now. The chat gives that as the verdict's reason. */
+function withoutReason({ text, verdict, reason }: Claim): string {
+  return verdict === "contradicted" ? text.replace(` (${reason ?? ""})\n`, "\n") : text;
 }
 
 /** For plain Markdown. */

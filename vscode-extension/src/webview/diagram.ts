@@ -48,7 +48,9 @@ export function drawDiagram(diagram: Diagram, subject?: number): HTMLElement {
 
 function nodeButton({ node }: Row, label: string, leads: string[]): HTMLElement {
   const name = element("bdi", { class: "symbol" }, label);
-  const drawn = opener("node", node, name, element("bdi", { class: "folder" }, shortName(node)));
+  // An overview's node is named by its path, which says where it is.
+  const place = node.path.includes(node.name) && /[./]/.test(node.name) ? "" : shortName(node);
+  const drawn = opener("node", node, name, element("bdi", { class: "folder" }, place));
   drawn.title = [`${node.name}, ${fullPlace(node)}`, ...leads].join("\n");
   return drawn;
 }
