@@ -84,6 +84,7 @@ def main() -> None:
     parser.add_argument("server", nargs=argparse.REMAINDER)
     args = parser.parse_args()
     root, true, listed = Path(args.folder).resolve(), dict[Caller, int](), dict[Caller, Item]()
+    doubtful = set[Caller]()
     with Engine([root]) as engine, closing(Reference(args.server, root)) as reference:
         engine.update()
         view = engine.workspace.view()
@@ -91,7 +92,11 @@ def main() -> None:
             sample(functions(view.corpus, args.extension), args.seed, reference), FUNCTIONS
         ):
             true |= {caller(view.corpus, symbol, path, line): line for path, line in calls}
-            for item in sorted(users_of(view, symbol).items, key=lambda item: REMARKS.index(item.remark)):
+            users = users_of(view, symbol)
+            doubtful |= {
+                caller(view.corpus, symbol, it.statement.file.file.path, it.line) for it in users.doubtful
+            }
+            for item in sorted(users.items, key=lambda item: REMARKS.index(item.remark)):
                 one = caller(view.corpus, symbol, item.statement.file.file.path, item.line)
                 # Servers differ on whether passing a function calls it, so such a line is never an extra.
                 if item.remark != PASSED or one in true:
@@ -103,8 +108,9 @@ def main() -> None:
             if one not in true
         ]
         kinds = [f"{kind}, leading {leads_to(reference, one, line)}" for kind, one, line in errors]
-    report("All listed", true, listed)
-    report(f"Without those {BY_NAME}", true, [one for one, item in listed.items() if item.remark != BY_NAME])
+    report("Listed as used directly", true, listed)
+    report("Without those marked", true, [one for one, item in listed.items() if item.remark in ("", PASSED)])
+    report("With the doubtful lines", true, {*listed, *doubtful})
     for kind, count in sorted(Counter(kinds).items()):
         print(f"{count:5} {kind}")
     for kind, (_, one, line) in zip(kinds, errors, strict=True) if args.errors else ():

@@ -204,6 +204,7 @@ def may_hold(corpus: Corpus, module: str, file: File) -> bool:
     return is_root or any(corpus.snapshot.find_file(file.root, path) is None for path in outer)
 
 
+@memoized
 def _passed_on(corpus: Corpus, imported: Import) -> Import | None:
     last = posixpath.basename(imported.module)
     for number in _MODULES.numbers(corpus.snapshot, last if "/" in imported.module else last.split(".")[-1]):

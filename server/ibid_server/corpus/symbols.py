@@ -162,7 +162,13 @@ def symbols_called(corpus: Corpus, dotted: str) -> list[Symbol]:
         for s in symbols_named(corpus, name, owner="".join(owners[-1:]))
         if not owners or is_member_of(s, owners[-1])
     ]
+    found = narrowed_to(found, "".join(owners[-1:]))
     return sorted(found, key=lambda s: (corpus.roles[s.row], len(s.definition.scope), not s.definition.doc))
+
+
+def narrowed_to(symbols: list[Symbol], owner: str) -> list[Symbol]:
+    """`Bank.settle` is the method of that class, and not each one in `bank.py`."""
+    return [one for one in symbols if one.definition.scope[-1:] == (owner,)] or symbols
 
 
 def named_symbols(corpus: Corpus, query: Query) -> list[Symbol]:

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from enum import Flag, auto
 from itertools import islice
 
-import numpy as np
-
 from ibid_indexer.chunking.languages import ECMA
 from ibid_indexer.store.snapshot import Mask
 from ibid_indexer.terms import Field, terms
@@ -69,60 +67,68 @@ class Use:
 
 
 def files_holding(corpus: Corpus, name: str, rows: Mask) -> list[int]:
-    snapshot, whole = corpus.snapshot, _whole(name)
-    found = snapshot.rows_with(Field.BODY, "".join(terms(name)[-1:]))
-    holding = [row for row in found[rows[found]].tolist() if whole.search(snapshot.text(row))]
-    return sorted(np.unique(snapshot.file_numbers[holding]).tolist(), key=lambda n: snapshot.files[n].path)
+    return _files_with(corpus, name, rows, "")
 
 
 def files_reaching(corpus: Corpus, name: str, rows: Mask) -> dict[int, list[str]]:
     """Those that hold a name, or another under which a module passes it on, each with those others."""
     spellings, found = [name], dict[int, list[str]]()
     for spelling in spellings:
+        renaming = {*_files_with(corpus, spelling, rows, " as ")}
         for number in files_holding(corpus, spelling, rows):
-            aliases = aliases_in(corpus, number, name)
+            file = corpus.snapshot.files[number]
+            may_rename = spelling != name or number in renaming or file.language != "python"
+            aliases = _aliases_in(corpus, number, name, spellings) if may_rename else []
             is_member = spelling != name and f".{spelling}" in source_of(corpus, number).text
             if spelling == name or aliases or is_member:
-                found.setdefault(number, []).extend([spelling] * is_member)
-                module = module_name(corpus.snapshot.files[number])
-                others = {module if one == DEFAULT else one for one in aliases}
+                found.setdefault(number, []).extend({*aliases, *[spelling] * is_member} - {DEFAULT})
+                others = {module_name(file) if one == DEFAULT else one for one in aliases}
                 spellings += sorted(others - {*spellings})[: MOST_SPELLINGS - len(spellings)]
     return found
 
 
-def aliases_in(corpus: Corpus, number: int, name: str) -> list[str]:
-    origins = {local: origin(corpus, number, local) for local in imports_of(corpus, number)}
-    return [local for local, imported in origins.items() if imported and imported.name == name]
+def _files_with(corpus: Corpus, name: str, rows: Mask, ending: str) -> list[int]:
+    snapshot, whole, numbers = corpus.snapshot, _whole(name), set[int]()
+    found = snapshot.rows_with(Field.BODY, "".join(terms(name)[-1:]))
+    found = found[rows[found]]
+    for row, number in zip(found.tolist(), snapshot.file_numbers[found].tolist(), strict=True):
+        if number not in numbers and (start := (text := snapshot.text(row)).find(name + ending)) >= 0:
+            numbers.update([number] if whole.search(text, start) else [])
+    return sorted(numbers, key=lambda number: snapshot.files[number].path)
 
 
-def uses_in(corpus: Corpus, number: int, name: str, members: Sequence[str] = ()) -> Iterator[Use]:
-    """Under its own name, any that the file imports it as, and any of `members` that a module has it as."""
+def _aliases_in(corpus: Corpus, number: int, name: str, spellings: Sequence[str]) -> list[str]:
+    """The other names that a file imports or exports something as, which others know by `spellings`."""
+    is_script = corpus.snapshot.files[number].language in ECMA
+    return [
+        local
+        for local, one in imports_of(corpus, number).items()
+        if local != name and (one.name in spellings or (is_script and one.name in ("", DEFAULT)))
+        if (imported := origin(corpus, number, local)) and imported.name == name
+    ]
+
+
+def uses_in(corpus: Corpus, number: int, name: str, others: Sequence[str]) -> Iterator[Use]:
+    """Under its own name, or under the `others` that `files_reaching` gives."""
     file, source = statements_of(corpus, number), source_of(corpus, number)
-    own = [name, *(alias for alias in aliases_in(corpus, number, name) if alias != DEFAULT)]
-    pattern = _whole(*own, *members)
+    pattern, calls = _whole(name, *others), _parsed_calls(corpus, number)
     if file.file.language in _WITH_DASHES:
         pattern = re.compile(rf"(?<![\w-]-){pattern.pattern}(?!-\w)")
-    calls = _parsed_calls(corpus, number)
-    for line, text in enumerate(file.lines, 1):
-        is_named = any(one in text for one in (*own, *members))
-        for found in islice(pattern.finditer(text), MOST_ON_A_LINE) if is_named else ():
+    for line in sorted({line for one in (name, *others) for line in source.lines_holding(one)}):
+        for found in islice(pattern.finditer(file.lines[line - 1]), MOST_ON_A_LINE):
             site = Site(source, source.start_of(line) + found.start())
             for statement in file.within(line, line):
                 if usage := _usage(statement, site, found, (found[0], line) in calls):
                     use = _resolved(corpus, statement, site, found[0], usage)
-                    if found[0] in own or (
-                        use.is_certain and use.target and use.target.definition.name == name
-                    ):
+                    is_own = found[0] == name or found[0] in imports_of(corpus, number)
+                    if is_own or (use.is_certain and use.target and use.target.definition.name == name):
                         yield use
 
 
-def first_uses(
-    corpus: Corpus, files: Mapping[int, Sequence[str]], name: str, most: int = MOST_USES
-) -> list[Use]:
+def first_uses(corpus: Corpus, files: Mapping[int, Sequence[str]], name: str, most: int) -> list[Use]:
     """`files` are as `files_reaching` gives them."""
-    return list(
-        islice((use for number in files for use in uses_in(corpus, number, name, files[number])), most)
-    )
+    uses = (use for number, others in files.items() for use in uses_in(corpus, number, name, others))
+    return list(islice(uses, most))
 
 
 def _parsed_calls(corpus: Corpus, number: int) -> set[tuple[str, int]]:

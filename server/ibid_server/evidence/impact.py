@@ -2,20 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
 
 from ibid_indexer.terms import terms
-from ibid_indexer.types import FUNCTION_KINDS, Definition, File
+from ibid_indexer.types import Definition, File
 from ibid_server.corpus import bm25, graph
 from ibid_server.corpus.corpus import Corpus, Scores
 from ibid_server.corpus.passage import Passage
+from ibid_server.corpus.resolution.hierarchy import owner_of
 from ibid_server.corpus.roles import Role, role_of_file
 from ibid_server.corpus.statements import FileStatements, statements_of
-from ibid_server.corpus.symbols import Symbol, symbols_named
+from ibid_server.corpus.symbols import Symbol, family, symbols_around, symbols_named
 from ibid_server.evidence.exact.facts import Fact, Item, defining, listed
 from ibid_server.evidence.exact.heirs import heirs
 from ibid_server.evidence.exact.relations import BY_NAME, Users, users_of
@@ -26,6 +27,7 @@ from ibid_server.query.words import is_code_shaped
 from ibid_server.ranking.search import View
 
 MOST_SUBJECTS, MOST_FOLLOWED, FARTHEST = 20, 40, 3
+MOST_FAR_FILES, MOST_FILES_OF_ONE = 60, 15
 MOST_NEAR, MOST_FAR, MOST_TESTS, LEAST_TESTS, MOST_NOTES = 40, 10, 10, 5, 8
 MOST_COMPANIONS, LEAST_TOGETHER, LEAST_SHARE, MOST_FILES_OF_ONE_CHANGE = 5, 2, 0.3, 30
 BY_WORDS = "by its words alone"
@@ -37,6 +39,7 @@ class Ring:
     """The lines that are equally many calls away."""
 
     items: list[Item]
+    doubtful: list[Item]
     caveats: list[str]
 
 
@@ -47,7 +50,8 @@ def symbols_in(corpus: Corpus, passage: Passage) -> list[Symbol]:
     file, first, last = statements_of(corpus, number), passage.start_line, passage.end_line
     inside = [one for one in file.definitions.values() if first <= one.line and one.end_line <= last]
     outer = [one for one in inside if not any(other.line < one.line <= other.end_line for other in inside)]
-    found = outer or list(dict.fromkeys(filter(None, (_around(file, line) for line in (first, last)))))
+    ends = (one.definition for line in (first, last) for one in symbols_around(corpus, number, line)[:1])
+    found = outer or list(dict.fromkeys(ends))
     return [symbol_of(corpus, file, one) for one in sorted(found, key=lambda one: one.line)]
 
 
@@ -71,16 +75,7 @@ def reach(view: View, symbols: Sequence[Symbol]) -> Iterator[Fact]:
     """Through the code alone."""
     rings = users_by_distance(view, symbols)
     for distance, ring in enumerate(rings, 1):
-        items = [one for one in ring.items if not _is_test(one)]
-        how, most = ("Used directly", MOST_NEAR) if distance == 1 else (f"{distance} calls away", MOST_FAR)
-        if items:
-            yield Fact(
-                f"{how}: {_names(items)}.", items[:most], _more(len(items), most, "line") + ring.caveats
-            )
-        elif distance == 1:
-            yield Fact("No use was found outside tests. It may be implicit.", [], ring.caveats)
-        elif ring.caveats:
-            yield Fact(f"{how}, no use was found outside tests.", [], ring.caveats)
+        yield from _told(ring, distance)
     for symbol in symbols:
         if graph.is_container(symbol) or (graph.is_member(symbol) and graph.is_function(symbol)):
             name = Name(symbol.definition.name, 1, "".join(symbol.definition.scope[-1:]))
@@ -90,19 +85,53 @@ def reach(view: View, symbols: Sequence[Symbol]) -> Iterator[Fact]:
     yield Fact(f"Tests: {_names(tests)}." if tests else "No test was found.", tests[:MOST_TESTS], caveats)
 
 
+def _told(ring: Ring, distance: int) -> Iterator[Fact]:
+    items, doubtful = ([one for one in some if not _is_test(one)] for some in (ring.items, ring.doubtful))
+    how, most = ("Used directly", MOST_NEAR) if distance == 1 else (f"{distance} calls away", MOST_FAR)
+    if items:
+        yield Fact(f"{how}: {_names(items)}.", items[:most], _more(len(items), most, "line") + ring.caveats)
+    elif distance == 1 and not doubtful:
+        yield Fact("No use was found outside tests. It may be implicit.", [], ring.caveats)
+    elif ring.caveats:
+        yield Fact(f"{how}: none is known.", [], ring.caveats)
+    if doubtful:
+        said = f"Only the name matches, and it may well mean something else, in {_names(doubtful)}."
+        yield Fact(said, doubtful[:MOST_FAR], _more(len(doubtful), MOST_FAR, "line"))
+
+
 def users_by_distance(view: View, symbols: Sequence[Symbol]) -> list[Ring]:
-    rings, ways = list[Ring](), dict.fromkeys(symbols, "")
-    seen, room = set(symbols), MOST_FOLLOWED
-    while ways and len(rings) < FARTHEST and room >= 0:
-        followed = {symbol: users_of(view, _as_used(view.corpus, symbol)) for symbol in list(ways)[:room]}
+    corpus, ways, seen = view.corpus, dict.fromkeys(symbols, ""), set(symbols)
+    followed = {one: users_of(view, _as_used(corpus, one)) for one in symbols}
+    rings, explorer = list[Ring](), _Explorer(view, followed.values())
+    while ways:
         items = (
-            item for one, users in followed.items() for item in _new(view.corpus, one, users, ways[one], seen)
+            item for one, users in followed.items() for item in _new(corpus, one, users, ways[one], seen)
         )
-        caveats = _caveats(followed, len(ways), are_direct=not rings)
-        rings.append(Ring(sorted(items, key=lambda item: BY_NAME in item.remark), caveats))
-        room, ways = room - len(ways), _ways_on(view.corpus, rings[-1].items, seen)
+        surest_first = sorted(items, key=lambda item: (BY_NAME in item.remark, _is_test(item)))
+        doubtful = [] if rings else [item for users in followed.values() for item in users.doubtful]
+        rings.append(Ring(surest_first, doubtful, _caveats(followed, len(ways))))
+        ways = _ways_on(corpus, rings[-1].items, seen) if len(rings) < FARTHEST else {}
         seen.update(ways)
+        followed = dict(explorer.follow(ways))
     return rings
+
+
+class _Explorer:
+    """Goes on from the direct users, but not through all of a large project."""
+
+    def __init__(self, view: View, direct: Iterable[Users]) -> None:
+        self._view, self._read = view, {number for users in direct for number in users.files_read}
+        self._most_files, self._room = len(self._read) + MOST_FAR_FILES, MOST_FOLLOWED
+
+    def follow(self, symbols: Iterable[Symbol]) -> Iterator[tuple[Symbol, Users]]:
+        for symbol in symbols:
+            if self._room and len(self._read) < self._most_files:
+                users = users_of(
+                    self._view, _as_used(self._view.corpus, symbol), most_files=MOST_FILES_OF_ONE
+                )
+                self._read.update(users.files_read)
+                self._room -= 1
+                yield symbol, users
 
 
 def _new(corpus: Corpus, symbol: Symbol, users: Users, way: str, seen: set[Symbol]) -> Iterator[Item]:
@@ -119,20 +148,17 @@ def _ways_on(corpus: Corpus, items: Sequence[Item], seen: set[Symbol]) -> dict[S
     ways: dict[Symbol, str] = {}
     for item in items:
         user, doubt = _user(corpus, item), f", {BY_NAME}" * (BY_NAME in item.remark)
-        if user and user not in seen and not (_is_test(item) and _is_case(user.definition)):
+        if user and user not in seen and _is_called_by_name(user) and not (_is_test(item) and _is_case(user)):
             ways.setdefault(user, f"through {code_span(user.qualified_name)}{doubt}")
     return ways
 
 
-def _caveats(followed: dict[Symbol, Users], wanted: int, are_direct: bool) -> list[str]:
+def _caveats(followed: dict[Symbol, Users], wanted: int) -> list[str]:
     caveats = []
     if len(followed) < wanted:
         caveats.append(f"The uses of {counted(wanted - len(followed), 'more function')} were not followed.")
-    if are_direct and (unsure := [one for one, users in followed.items() if users.doubtful]):
-        lines, names = counted(sum(followed[one].doubtful for one in unsure), "line"), _bare_names(unsure)
-        caveats.append(f"Left out: {lines} where {names} may well mean something else.")
-    if cut := [one for one, users in followed.items() if not users.is_whole]:
-        caveats.append(f"Too many places name {_bare_names(cut)} to read them all.")
+    if cut := [one.qualified_name for one, users in followed.items() if not users.is_whole]:
+        caveats.append(f"Not every file that may use {listed(cut, 3)} was read.")
     return caveats
 
 
@@ -143,19 +169,18 @@ def tests_of(view: View, symbols: Sequence[Symbol], rings: Sequence[Ring]) -> li
         view, symbols, [item for ring in rings[:1] for item in ring.items if not _is_test(item)]
     )
     placed = [
-        (BY_NAME in item.remark, distance, item) for distance, ring in enumerate(rings) for item in ring.items
+        (BY_NAME in item.remark, distance, item)
+        for distance, ring in enumerate(rings)
+        for item in [*ring.items, *ring.doubtful]
     ]
     for *_, item in sorted(placed, key=lambda one: (*one[:2], -likeness[_row(corpus, one[2])])):
-        if _is_test(item) and (case := _case(item.statement.file, item.line)):
+        if _is_test(item) and (case := _case(corpus, item)):
             found.setdefault((item.statement.file.file.path, case), replace(item, name=case))
     for row in np.argsort(-likeness, kind="stable")[: 4 * LEAST_TESTS].tolist():
-        file = statements_of(corpus, int(corpus.snapshot.file_numbers[row]))
-        line = corpus.snapshot.chunk(row).end_line
-        if likeness[row] > 0 and len(found) < LEAST_TESTS and (one := _around(file, line, _is_case)):
-            found.setdefault(
-                (file.file.path, one.name),
-                replace(defining(corpus, symbol_of(corpus, file, one)), name=one.name, remark=BY_WORDS),
-            )
+        one = _case_at(corpus, int(corpus.snapshot.file_numbers[row]), corpus.snapshot.chunk(row).end_line)
+        if one and likeness[row] > 0 and len(found) < LEAST_TESTS:
+            item = replace(defining(corpus, one), name=one.definition.name, remark=BY_WORDS)
+            found.setdefault((one.file.path, item.name), item)
     return list(found.values())
 
 
@@ -224,40 +249,41 @@ def _links_to(corpus: Corpus, symbol: Symbol) -> Iterator[tuple[int, int]]:
 
 def _as_used(corpus: Corpus, symbol: Symbol) -> Symbol:
     """A constructor is called by its class's name."""
-    file, definition = statements_of(corpus, int(corpus.snapshot.file_numbers[symbol.row])), symbol.definition
-    owner = definition.name in _CONSTRUCTORS and _around(file, definition.line, lambda one: one != definition)
-    return symbol_of(corpus, file, owner) if owner else symbol
+    return (symbol.definition.name in _CONSTRUCTORS and owner_of(corpus, symbol)) or symbol
 
 
 def _user(corpus: Corpus, item: Item) -> Symbol | None:
-    file = item.statement.file
-    function = _around(file, item.line, lambda one: one.kind in FUNCTION_KINDS and not _is_nested(file, one))
-    return symbol_of(corpus, file, function) if function else None
+    """The outermost function around it."""
+    holders = symbols_around(corpus, item.statement.file.number, item.line)
+    return next(filter(graph.is_function, reversed(holders)), None)
 
 
-def _is_nested(file: FileStatements, inner: Definition) -> bool:
-    return _around(file, inner.line, lambda one: one.kind in FUNCTION_KINDS and one != inner) is not None
+def _case_at(corpus: Corpus, number: int, line: int) -> Symbol | None:
+    return next((one for one in reversed(symbols_around(corpus, number, line)) if _is_case(one)), None)
 
 
-def _around(file: FileStatements, line: int, fits: Callable[[Definition], bool] = bool) -> Definition | None:
-    holding = (one for one in file.definitions.values() if one.start_line <= line <= one.end_line)
-    return max(filter(fits, holding), key=lambda one: one.line, default=None)
-
-
-def _case(file: FileStatements, line: int) -> str:
-    """The name of the test around a line, or the title of an `it(...)`. It is empty in a fixture."""
-    if function := _around(file, line, _is_case):
-        return function.name
-    blocks = (outer for one in file.within(line, line) for outer in (one, *one.ancestors()))
+def _case(corpus: Corpus, item: Item) -> str:
+    """The name of the test around it, or the title of an `it(...)`. It is empty in a fixture."""
+    if function := _case_at(corpus, item.statement.file.number, item.line):
+        return function.definition.name
+    blocks = (item.statement, *item.statement.ancestors())
     return next(
         (one.strings[0] for one in blocks if one.strings and re.match(r"(?:it|test)\b", one.code)), ""
     )
 
 
-def _is_case(definition: Definition) -> bool:
-    is_named_so = bool(re.match(r"(?i)test|should|example|fuzz", definition.name))
-    is_in_a_suite = bool(re.search(r"Tests?$", "".join(definition.scope[-1:])))
-    return definition.kind in FUNCTION_KINDS and (is_named_so or is_in_a_suite)
+def _is_case(symbol: Symbol) -> bool:
+    """Where an annotation marks a test, its name says nothing."""
+    is_named_so = re.match(r"(?i)test|should|example|fuzz", symbol.definition.name)
+    is_in_a_suite = family(symbol.file) != "python" and "".join(symbol.definition.scope).endswith(
+        ("Test", "Tests")
+    )
+    return graph.is_function(symbol) and bool(is_named_so or is_in_a_suite)
+
+
+def _is_called_by_name(function: Symbol) -> bool:
+    name = function.definition.name
+    return name in _CONSTRUCTORS or not re.fullmatch(r"__\w+__|(?:setUp|tearDown)\w*", name)
 
 
 def _is_test(item: Item) -> bool:
@@ -270,10 +296,6 @@ def _row(corpus: Corpus, item: Item) -> int:
 
 def _names(items: Sequence[Item]) -> str:
     return listed((item.name for item in items), MOST_FAR)
-
-
-def _bare_names(symbols: Sequence[Symbol]) -> str:
-    return listed((one.definition.name for one in symbols), 3)
 
 
 def _more(count: int, shown: int, noun: str) -> list[str]:

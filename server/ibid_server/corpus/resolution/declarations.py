@@ -24,6 +24,7 @@ _TYPE_BEFORE = re.compile(r"([\w.]+(?:<.*>)?(?:\[\])?)[ *&]+(?:\w+::)*[\w$]+\Z")
 _TO_PARAMETERS = re.compile(r"[?!]?(?:\s*[=:]\s*(?:async\b\s*)?(?:function\b\*?\s*[\w$]*)?)?\s*")
 _RETURN = re.compile(r"\b(?:return|yield) ")
 _ARROW = re.compile(r"\s*=>\s*")
+_SPREAD = re.compile(r"\.\.\.")
 _COLON = re.compile(r"[?!]?: ")
 _GIVEN = re.compile(r"\s*=(?![=>])\s*")
 _PROPERTY = re.compile(r"^\s*@[\w.]*(?:property|\.setter|\.deleter)\b|\b[gs]et #?[\w$]+\Z", re.MULTILINE)
@@ -158,6 +159,14 @@ def entry(corpus: Corpus, literal: Site, name: str) -> Iterator[Declaration | Sy
                 yield defined
             elif found[0] != name or not source.text.startswith(("(", "<"), found.end()):
                 yield Declaration(site if found[0] == name else site.at(found.end()))
+
+
+def spread(literal: Site) -> Iterator[Declaration]:
+    """What `{ ...other }` takes in."""
+    source = literal.source
+    for found in _SPREAD.finditer(source.text, literal.offset, source.partner(literal.offset)):
+        if source.bracket_around(found.start()) == literal.offset:
+            yield Declaration(literal.at(found.end()))
 
 
 def defined_at(corpus: Corpus, site: Site) -> Symbol | None:

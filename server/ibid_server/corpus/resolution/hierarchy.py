@@ -100,10 +100,12 @@ def owner_of(corpus: Corpus, member: Symbol) -> Symbol | None:
 
 
 @memoized
-def are_related(corpus: Corpus, one: Symbol, other: Symbol) -> bool:
-    """Whether either of two members of one name overrides or implements the other."""
-    first, second = owner_of(corpus, one), owner_of(corpus, other)
-    return bool(first and second and (_derives(corpus, first, second) or _derives(corpus, second, first)))
+def are_related(corpus: Corpus, called: Symbol, method: Symbol) -> bool:
+    """Whether a call of one member may run another of its name, or is a call of what implements that."""
+    used, own = owner_of(corpus, called), owner_of(corpus, method)
+    if not (used and own):
+        return False
+    return _derives(corpus, own, used) or (is_interface(own) and _derives(corpus, used, own))
 
 
 def _derives(corpus: Corpus, heir: Symbol, base: Symbol) -> bool:

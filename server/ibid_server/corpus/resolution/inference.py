@@ -61,7 +61,9 @@ class Inference:
                 own = (one for one in found if isinstance(one, Symbol))
                 return next(own, None) or (found[0] if all(found) else None)
             case Literal():
-                return self._first(declarations.entry(self._corpus, owner.site, name))
+                spread = (self.member(self._declared(one), name) for one in declarations.spread(owner.site))
+                own_entry = self._first(declarations.entry(self._corpus, owner.site, name))
+                return own_entry or self._once((owner, name), lambda: next(filter(None, spread), None))
             case Symbol():
                 return self._once((owner, name), lambda: self._member(owner, name))
         return Outside(name) if owner else None

@@ -42,6 +42,10 @@ class Source:
     def line_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset)
 
+    def lines_holding(self, text: str) -> list[int]:
+        """In a string or a comment too."""
+        return [self.line_at(found.start()) for found in re.finditer(re.escape(text), self.written)]
+
     def before(self, offset: int) -> str:
         """On the same line."""
         return self.text[max(self.start_of(self.line_at(offset)), offset - NEAR) : offset]

@@ -7,7 +7,7 @@ from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.passage import Passage
 from ibid_server.corpus.roles import Role
 from ibid_server.corpus.statements import Kind, Statement, statements_of
-from ibid_server.corpus.symbols import Symbol, is_member_of, symbols_named
+from ibid_server.corpus.symbols import Symbol, is_member_of, narrowed_to, symbols_named
 from ibid_server.corpus.uses import files_holding
 from ibid_server.markdown import code_span, joined
 from ibid_server.query.parsing import Name
@@ -59,6 +59,7 @@ def definitions_of(corpus: Corpus, name: Name) -> list[Symbol]:
         if not (one.definition.kind == "constructor" and one.definition.scope[-1:] == (name.text,))
         and (not name.qualifier or _is_in(one, name.qualifier))
     ]
+    found = narrowed_to(found, name.qualifier)
     main = [one for one in found if corpus.roles[one.row] == Role.CODE]
     if main or name.qualifier or not found:
         return main or found

@@ -4,13 +4,15 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from ibid_indexer.terms import Field
 from ibid_server.corpus import graph
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import Role, role_of_file
 from ibid_server.corpus.statements import Statement
-from ibid_server.corpus.symbols import Symbol, symbols_named
-from ibid_server.corpus.uses import Usage, aliases_in, files_reaching, uses_in
+from ibid_server.corpus.symbols import Symbol, is_interface, references_in, symbols_named
+from ibid_server.corpus.uses import Usage, files_reaching, uses_in
 from ibid_server.evidence.exact.facts import Fact, Item, defining, definitions_of, listed
 from ibid_server.markdown import code_span
 from ibid_server.query.parsing import Name
@@ -49,14 +51,10 @@ def _fact(opening: str, items: list[Item]) -> Fact:
 
 
 def _verb(types: list[Symbol], items: list[Item]) -> str:
-    if not any(map(_is_interface, types)):
+    if not any(map(is_interface, types)):
         return "embedded" if any(one.file.language == "go" for one in types) else "extended"
     kinds = {item.statement.definition.kind for item in items if item.statement.definition}
     return "extended or implemented" if kinds & {"interface", "trait"} else "implemented"
-
-
-def _is_interface(symbol: Symbol) -> bool:
-    return symbol.definition.kind in ("interface", "trait")
 
 
 def _descendants(view: View, name: str, types: list[Symbol], directly: bool) -> list[Item]:
@@ -78,9 +76,9 @@ def _children(
 ) -> Iterator[tuple[Statement, str, Symbol | None]]:
     """Each statement that derives from a type, with the name and the symbol of what derives."""
     corpus = view.corpus
-    for number in files_reaching(corpus, base, view.searched):
-        lines = _lines_deriving(corpus, number, {base, *aliases_in(corpus, number, base)})
-        for use in uses_in(corpus, number, base) if lines else ():
+    for number, others in files_reaching(corpus, base, view.searched).items():
+        lines = _lines_deriving(corpus, number, {base, *others})
+        for use in uses_in(corpus, number, base, others) if lines else ():
             is_other = use.is_certain and not any(graph.is_same(use.target, one) for one in definitions)
             if use.line not in lines or Usage.DEFINE in use.usage or (definitions and is_other):
                 continue
@@ -93,14 +91,12 @@ def _children(
 
 
 def _lines_deriving(corpus: Corpus, number: int, spellings: set[str]) -> set[int]:
-    snapshot, lines = corpus.snapshot, set[int]()
-    for base in spellings:
-        for row in snapshot.rows_with(Field.BASE, base).tolist():
-            if row in snapshot.rows_of_file(number):
-                lines |= {
-                    one.line for one in snapshot.references(row) if (one.kind, one.name) == ("base", base)
-                }
-    return lines
+    snapshot = corpus.snapshot
+    rows = np.concatenate([snapshot.rows_with(Field.BASE, base) for base in spellings])
+    own = (
+        one for row in rows[snapshot.file_numbers[rows] == number] for one in references_in(corpus, int(row))
+    )
+    return {one.line for one in own if one.kind == "base" and one.name in spellings}
 
 
 def _type_around(corpus: Corpus, statement: Statement) -> Symbol | None:
@@ -113,7 +109,7 @@ def _type_around(corpus: Corpus, statement: Statement) -> Symbol | None:
 
 def _go_implementers(view: View, interface: Symbol) -> Iterator[Item]:
     """Go declares nothing: a type implements an interface by having its methods."""
-    if interface.file.language != "go" or not _is_interface(interface):
+    if interface.file.language != "go" or not is_interface(interface):
         return
     corpus = view.corpus
     owners = graph.lineage(corpus, interface.definition.name)
@@ -121,7 +117,7 @@ def _go_implementers(view: View, interface: Symbol) -> Iterator[Item]:
     children = (child for one in declaring for child in defining(corpus, one).statement.children)
     having = [_having(corpus, child.sets) for child in children if child.is_function]
     for owner, method in having[0].items() if having else ():
-        is_concrete = not any(map(_is_interface, symbols_named(corpus, owner[1])))
+        is_concrete = not any(map(is_interface, symbols_named(corpus, owner[1])))
         if is_concrete and view.searched[method.row] and all(owner in others for others in having):
             yield Item(owner[1], defining(corpus, method).statement, _BY_METHODS)
 
@@ -153,5 +149,5 @@ def _overrides(view: View, name: Name, definitions: list[Symbol]) -> Iterator[Fa
         told.update(below)
         items = [Item(one.definition.scope[-1], defining(corpus, one).statement) for one in below]
         if items:
-            verb = "implemented" if any(map(_is_interface, types)) else "overridden"
+            verb = "implemented" if any(map(is_interface, types)) else "overridden"
             yield _fact(f"{code_span(base.qualified_name)} is {verb} in", items)

@@ -1,9 +1,10 @@
 """Who calls, raises, reads, writes or uses something."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -22,11 +23,14 @@ from ibid_server.query.parsing import Name
 from ibid_server.query.words import is_code_shaped
 from ibid_server.ranking.search import View
 
-MOST_FILES_READ, MOST_USES_OF_A_SUBJECT = 250, 5000
+MOST_FILES_READ, MOST_FILES_COUNTED, USES_A_FILE = 250, 8, 20
 MOST_NAMESAKES = 6
 _VERBS = {Usage.CALL: "called", Usage.RAISE: "raised", Usage.WRITE: "written", Usage.READ: "read"}
 PASSED, _MADE, BY_NAME = "not called here", "not raised here", "by name alone"
 RELATED = "through a base or an override"
+Files = dict[int, list[str]]
+Found = tuple[list[Use], list[str]]
+"""With caveats."""
 
 
 class Among(Enum):
@@ -40,8 +44,9 @@ class Among(Enum):
 class Users:
     items: list[Item]
     """One for each line."""
-    doubtful: int
-    """How many more lines have the name, but more likely mean something else."""
+    doubtful: list[Item]
+    """The lines that match by name alone, where that name often means something else."""
+    files_read: list[int]
     is_whole: bool
     """Whether every place that has the name was read."""
 
@@ -55,22 +60,13 @@ def users(view: View, name: Name, usage: Usage | None, among: Among) -> Iterator
         return  # It is inherited or made at run time, so its uses are not spelled with its owner.
     if len(definitions) >= MOST_DEFINITIONS:
         return
-    every, unread = _read(view, name, among, MOST_USES)
-    fitting = [use for use in every if _does(use, usage, definitions)]
-    uses = [use for use in fitting if _may_mean(corpus, use, name, definitions)]
-    caveats = []
-    if others := _lines(use for use in fitting if use.target is None) - _lines(uses):
-        lines = counted(len(others), "line")
-        caveats.append(f"Left out: {lines} where the name seems to mean something else.")
-    main = [use for use in uses if _role(corpus, use.statement.file.number) == Role.CODE]
-    if among is Among.MAIN_CODE and main and (rest := _lines(uses) - _lines(main)):
-        uses = main
-        caveats.append(f"Tests, examples and data have {len(rest):,} more.")
-    caveats += unread
-    are_functions = all(map(graph.is_function, definitions))
+    read, files = partial(_fitting, corpus, name, usage, definitions), _files(view, name.text, among)
+    uses, caveats = _main_first(corpus, files, read) if among is Among.MAIN_CODE else read(files)
     if uses:
         yield from _facts(name, usage, definitions, uses, caveats)
-    elif definitions and (usage is None or (usage is Usage.CALL and are_functions)):
+    elif definitions and (
+        usage is None or (usage is Usage.CALL and all(map(graph.is_function, definitions)))
+    ):
         what, where = "call" if usage else "use", "tests" if among is Among.TESTS else "code"
         yield Fact(
             f"No {what} of {code_span(_written(name))} was found in the {where} searched.",
@@ -79,32 +75,59 @@ def users(view: View, name: Name, usage: Usage | None, among: Among) -> Iterator
         )
 
 
-def users_of(view: View, symbol: Symbol, is_gone: bool = False) -> Users:
+def users_of(view: View, symbol: Symbol, is_gone: bool = False, most_files: int = MOST_FILES_READ) -> Users:
     """Of this very definition. One that `is_gone` has only its name to go by."""
-    name, definitions = Name(symbol.definition.name, 1), [] if is_gone else [symbol]
-    every, unread = _read(view, name, Among.ALL, MOST_USES_OF_A_SUBJECT)
+    corpus, name, definitions = view.corpus, Name(symbol.definition.name, 1), [] if is_gone else [symbol]
+    files = _files(view, name.text, Among.ALL)
+    every, unread = _read(corpus, files, name.text, most_files, most_files * USES_A_FILE)
     usage = Usage.CALL if graph.is_function(symbol) else None
-    uses = [use for use in every if _does(use, None, []) and _may_mean(view.corpus, use, name, definitions)]
-    uses = [use for use in uses if _is_plausible(use, symbol)]
-    guesses = [use for use in uses if _remark(use, usage, definitions) == BY_NAME]
-    doubtful = {*guesses} - {*worth_listing(view.corpus, symbol, guesses, every)}
-    listed = [use for use in uses if use not in doubtful]
-    items = (Item(_place(use), use.statement, _remark(use, usage, definitions), use.line) for use in listed)
-    surest_last = sorted(items, key=lambda item: not item.remark)
-    by_line = {(one.statement.file.file.path, one.line): one for one in surest_last}
-    return Users(
-        [by_line[line] for line in sorted(by_line)], len(_lines(doubtful) - _lines(listed)), not unread
-    )
+    uses = [use for use in every if _does(use, None, []) and _may_mean(corpus, use, name, definitions)]
+    remarks = {use: _remark(use, usage, definitions) for use in uses if _is_plausible(use, symbol)}
+    guesses = [use for use in remarks if remarks[use] == BY_NAME]
+    doubtful = {*guesses} - {*worth_listing(corpus, symbol, guesses, every)}
+    likely = _by_line({use: remark for use, remark in remarks.items() if use not in doubtful})
+    others = [item for line, item in _by_line(dict.fromkeys(doubtful, BY_NAME)).items() if line not in likely]
+    return Users(list(likely.values()), others, list(files)[:most_files], not unread)
 
 
-def _read(view: View, name: Name, among: Among, most: int) -> tuple[list[Use], list[str]]:
-    """The uses of a name, and a caveat if some were not read."""
-    files = _files(view, name, among)
-    uses = first_uses(view.corpus, dict(islice(files.items(), MOST_FILES_READ)), name.text, most)
-    if len(uses) == most:
-        return uses, [f"Only the first {most:,} places that name it were read."]
-    is_cut = len(files) > MOST_FILES_READ
-    return uses, [f"Only {MOST_FILES_READ} of the {len(files):,} files that name it were read."] * is_cut
+def _by_line(remarks: dict[Use, str]) -> dict[tuple[str, int], Item]:
+    """In order. Of two uses on a line, the one without a remark stays."""
+    surest_last = sorted(remarks, key=lambda use: not remarks[use])
+    uses = sorted({(use.statement.file.file.path, use.line): use for use in surest_last}.items())
+    return {line: Item(_place(use), use.statement, remarks[use], use.line) for line, use in uses}
+
+
+def _main_first(corpus: Corpus, files: Files, read: Callable[[Files], Found]) -> Found:
+    """The other files count only where the main code has no use. Many would take long just to count."""
+    main = {number: files[number] for number in files if _role(corpus, number) == Role.CODE}
+    rest = {number: files[number] for number in files if number not in main}
+    uses, caveats = read(main)
+    if not uses:
+        return read(files)
+    if len(rest) > MOST_FILES_COUNTED:
+        caveats.append(f"Tests, examples and data have the name in {len(rest):,} more files.")
+    elif more := _lines(read(rest)[0]):
+        caveats.append(f"Tests, examples and data have {len(more):,} more.")
+    return uses, caveats
+
+
+def _fitting(
+    corpus: Corpus, name: Name, usage: Usage | None, definitions: list[Symbol], files: Files
+) -> Found:
+    every, unread = _read(corpus, files, name.text, MOST_FILES_READ, MOST_USES)
+    fitting = [use for use in every if _does(use, usage, definitions)]
+    uses = [use for use in fitting if _may_mean(corpus, use, name, definitions)]
+    others = _lines(use for use in fitting if use.target is None) - _lines(uses)
+    left_out = f"Left out: {counted(len(others), 'line')} where the name seems to mean something else."
+    return uses, [left_out, *unread] if others else unread
+
+
+def _read(corpus: Corpus, files: Files, name: str, most_files: int, most_uses: int) -> Found:
+    uses = first_uses(corpus, dict(islice(files.items(), most_files)), name, most_uses)
+    if len(uses) == most_uses:
+        return uses, [f"Only the first {most_uses:,} places that name it were read."]
+    is_cut = len(files) > most_files
+    return uses, [f"Only {most_files} of the {len(files):,} files that name it were read."] * is_cut
 
 
 def _is_plausible(use: Use, symbol: Symbol) -> bool:
@@ -114,10 +137,10 @@ def _is_plausible(use: Use, symbol: Symbol) -> bool:
     return use.target is None or graph.is_member(use.target) == graph.is_member(symbol)
 
 
-def _files(view: View, name: Name, among: Among) -> dict[int, list[str]]:
+def _files(view: View, name: str, among: Among) -> Files:
     """Those of the main code first."""
     corpus = view.corpus
-    files = files_reaching(corpus, name.text, view.searched & ~np.isin(corpus.roles, PROSE_ROLES))
+    files = files_reaching(corpus, name, view.searched & ~np.isin(corpus.roles, PROSE_ROLES))
     wanted = (number for number in files if among is not Among.TESTS or _role(corpus, number) == Role.TEST)
     return {number: files[number] for number in sorted(wanted, key=lambda number: _role(corpus, number))}
 

@@ -8,7 +8,7 @@ from ibid_server.corpus import graph
 from ibid_server.corpus.roles import Role
 from ibid_server.corpus.statements import Statement
 from ibid_server.corpus.symbols import Symbol
-from ibid_server.corpus.uses import MOST_USES, Usage, Use, files_holding, first_uses
+from ibid_server.corpus.uses import MOST_USES, Usage, Use, files_reaching, first_uses
 from ibid_server.evidence.exact.facts import Fact, Item, definitions_of, listed
 from ibid_server.evidence.exact.source import Source, can_be_shown
 from ibid_server.markdown import code_span
@@ -61,11 +61,11 @@ def values(view: View, name: Name, owner: str = "") -> Iterator[Fact]:
 
 def settings(view: View, name: Name) -> list[Setting]:
     corpus, definitions = view.corpus, definitions_of(view.corpus, name)
-    numbers = files_holding(corpus, name.text, view.searched & (corpus.roles == Role.CODE))
+    files = files_reaching(corpus, name.text, view.searched & (corpus.roles == Role.CODE))
     is_no_value = any(graph.is_function(one) or graph.is_container(one) for one in definitions)
-    if is_no_value or len(numbers) > MOST_FILES_READ:
+    if is_no_value or len(files) > MOST_FILES_READ:
         return []
-    uses, found = first_uses(corpus, dict.fromkeys(numbers, ()), name.text), dict[Statement, Setting]()
+    uses, found = first_uses(corpus, files, name.text, MOST_USES), dict[Statement, Setting]()
     for use in uses if len(uses) < MOST_USES else ():
         if use.statement in found or not _is_about(use, name, definitions):
             continue
