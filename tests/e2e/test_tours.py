@@ -19,6 +19,21 @@ def test_overview(editor):
     turn = editor.answered(editor.turns.first)
     expect(turn.locator(".answer")).to_contain_text("checkout.py defines cancel_order")
     expect(turn.locator(".diagram figcaption")).to_have_text("uses")
+    expect(turn.locator(".diagram .node")).to_have_text(["checkout.py", REFUNDS])
+
+
+def test_a_long_overview_is_shown_from_its_top(editor):
+    parts = {
+        f"part_{n}.py": f'"""{"This part does one of many things, " * 4}and no more."""\n' for n in range(9)
+    }
+    write(editor.folder, parts)
+    editor.search("path:part_8.py many things", until="This part")
+    editor.run("ibid: Show Overview")
+    turn = editor.answered(editor.turns.first)
+    expect(turn.get_by_role("heading", name="Main parts")).to_be_in_viewport()
+    expect(editor.chat.get_by_role("button", name="Scroll to the end")).to_be_visible()
+    for name in parts:
+        (editor.folder / name).unlink()
 
 
 def test_tour_is_stepped_through_and_its_note_goes_stale(editor):

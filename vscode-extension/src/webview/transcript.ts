@@ -58,6 +58,7 @@ export class Transcript {
       this.following = true;
     }
     if (turn.state !== "running") announce(spoken(turn));
+    if (turn.answer?.guide === "overview" && this.following) this.showStartOfLast();
   }
 
   append(id: number, delta: string): void {
@@ -89,6 +90,13 @@ export class Transcript {
     this.following = this.toEnd.hidden = true;
     this.root.scrollTop = this.views.length ? this.root.scrollHeight : 0;
     this.scrolledTo = this.root.scrollTop;
+  }
+
+  /** An overview comes whole, and is read from its top. */
+  private showStartOfLast(): void {
+    this.following = false;
+    this.views.at(-1)?.root.scrollIntoView({ block: "start" });
+    this.onScroll();
   }
 
   private onScroll(): void {
