@@ -49,10 +49,14 @@ import shop
 from PIL import Image
 from shop import Card, Gold, issue, keep, pair
 
-async def close(card: Card | None, gold: "Gold", picture: Image.Image, thing, save):
+T = TypeVar("T")
+
+async def close(card: Card | None, gold: "Gold", picture: Image.Image, thing, save, some: T):
     card.save()  # Card
     card.ledger.save()  # Ledger
-    gold.copy().save()  # Gold
+    gold.save()  # Gold
+    card.copy().save()  # Card
+    some.save()  # ?
     issue().save()  # Card
     shop.Ledger().save()  # Ledger
     keep(card)  # disk
@@ -114,6 +118,9 @@ func close(a, b *Card, s Saver, file *os.File, thing any) {
 	}
 	thing.(Gold).save() // Card
 	file.save() // none
+	for _, row := range []struct{ card Card }{} {
+		row.card.save() // ?
+	}
 }
 """,
     "main.go": 'package main\n\nimport c "example.com/shop/cards"\n\nfunc main() {\n\tvar one c.Card\n'
@@ -148,7 +155,8 @@ import * as all from "./disk.js";
 import { type Best, Card, Gold, disk, every, issue, visit } from "./index.js";
 
 export async function close(best: Best, canvas: Canvas, thing: any) {
-  best?.touch().save(); // Gold
+  best?.save(); // Gold
+  issue().touch().save(); // Card
   issue().save(); // Card
   disk.save(); // disk
   (await every()).forEach((one) => one.save()); // Card

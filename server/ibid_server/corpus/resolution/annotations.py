@@ -17,17 +17,8 @@ DEEPEST = 6
 _NOTHING = ("", "None", "null", "undefined", "void", "never", "false", "true")
 # These say nothing of which methods a value has.
 _VAGUE = (
-    "Any",
-    "any",
-    "unknown",
-    "object",
-    "Object",
-    "interface",
-    "auto",
-    "var",
-    "typeof",
-    "keyof",
-    "dynamic",
+    *("Any", "any", "unknown", "object", "Object", "dynamic", "TypeVar"),
+    *("interface", "struct", "auto", "var", "typeof", "keyof"),
 )
 # These have the methods of what they hold.
 _WRAPPERS = (
@@ -38,7 +29,6 @@ _WRAPPERS = (
 _LEAD = re.compile(r"(?:[\s*&?]|'\w+ |(?:mut|dyn|impl|readonly|const|struct|new) |<.*?>(?=\())*")
 _NAME = re.compile(r"[\w$]+(?:(?:\.|::|\\)[\w$]+)*")
 _COLLECTION_IN_GO = re.compile(r"(?:map)?(?=\[)|\.\.\.|(?:<-)?chan(?:<-)? ")
-_BOUND = re.compile(r"(?:\w+\.)?TypeVar\((?:[^()]*bound=(?P<bound>[^()]+))?")
 
 
 def type_of(corpus: Corpus, site: Site, text: str, depth: int = 0) -> Value:
@@ -93,7 +83,7 @@ def _single(corpus: Corpus, site: Site, text: str, depth: int) -> Value:
     if is_go and (collection := _COLLECTION_IN_GO.match(text)):
         rest = text[collection.end() :]
         return Outside(
-            "list", (type_of(corpus, site, bracketed(rest)[1] if rest[0] == "[" else rest, depth),)
+            "list", (type_of(corpus, site, bracketed(rest)[1] if rest.startswith("[") else rest, depth),)
         )
     if text.startswith("func(") or (text.startswith("(") and bracketed(text)[1].lstrip().startswith("=>")):
         return function_type(corpus, site, text.removeprefix("func"), depth)
@@ -161,6 +151,4 @@ def aliased(corpus: Corpus, symbol: Symbol, depth: int = 0) -> Value:
     if text.startswith(("<", "[")):
         text = bracketed(text)[1]
     text = text.removeprefix(" =") if symbol.file.language == "go" else text.partition("=")[2]
-    if variable := _BOUND.match(text.lstrip()):
-        text = variable["bound"] or ""
     return type_of(corpus, site, leading_type(text), depth)

@@ -78,12 +78,6 @@ def results(corpus: Corpus, parameters: Site, end: int | None = None) -> Iterato
 
 
 @memoized
-def returns_itself(corpus: Corpus, method: Symbol) -> bool:
-    first = next(returned(corpus, method), None)
-    return first is not None and first.annotation.rpartition(".")[2] in ("this", "Self")
-
-
-@memoized
 def is_property(corpus: Corpus, function: Symbol) -> bool:
     """A method that runs when it is read or written."""
     return function.definition.kind == "method" and bool(_PROPERTY.search(_heading(corpus, function)))

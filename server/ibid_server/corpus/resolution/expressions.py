@@ -18,7 +18,6 @@ _INDEX = re.compile(r"(?:!|\?\.)?\[")
 _FUNCTION = re.compile(r"function\b[^(]{0,80}(?=\()|func(?=\()|(?:<[^()]{1,200}>)?(?=\()")
 _ARROW = re.compile(r"\s*(?::[^;{}=]{1,200})?=>")
 _CONVERSION = re.compile(r"(?:\w+\.)?cast\(|(?:make|new)\(")
-_COLLECTION_IN_GO = re.compile(r"(?:map)?\[[^{(\n]{1,200}")
 _CHOICE = re.compile(r"\s+(?:\?|&&|and)\s")
 _CAST = re.compile(r"!? as (?!const\b)(?:unknown as |any as )?")
 _OPERATOR = re.compile(r" (?:[-+*/%<>]|[=!]=|in |is |instanceof )")
@@ -120,8 +119,6 @@ def _first(site: Site, is_made: bool, depth: int) -> tuple[list[Step], int]:
     if (call := _CONVERSION.match(text, start)) and source.language not in ECMA:
         end = source.partner(call.end() - 1)
         return [Step(Action.TYPE, start, split(source.written[call.end() : end])[0])], end + 1
-    if source.language == "go" and (collection := _COLLECTION_IN_GO.match(text, start)):
-        return [Step(Action.TYPE, start, collection[0])], collection.end()
     if text.startswith(("(", "[", "{"), start):
         end = source.partner(start) + 1
         if text[start] == "(":

@@ -105,13 +105,8 @@ class Inference:
         return self._once(site, lambda: self._follow(site, None, steps_from(site)[0]))
 
     def _follow(self, site: Site, value: Value, steps: Iterable[Step]) -> Value:
-        owner: Value = None
         for step in steps:
-            if step.action is Action.CALL:
-                value = self._called(site.at(step.offset), value, owner)
-            else:
-                owner = self._held(value)
-                value = self._step(site.at(step.offset) if step.offset else site, owner, step)
+            value = self._step(site.at(step.offset) if step.offset else site, self._held(value), step)
         return value
 
     def _step(self, site: Site, value: Value, step: Step) -> Value:
@@ -128,6 +123,8 @@ class Inference:
                 return Function((), self._first(declarations.results(self._corpus, site)))
             case Action.MEMBER:
                 return self.member(value, step.text)
+            case Action.CALL:
+                return self._called(site, value)
             case Action.ITEM:
                 return containers.item_of(self._underlying(value))
             case Action.PART:
@@ -203,12 +200,12 @@ class Inference:
             else found
         )
 
-    def _called(self, arguments: Site, callee: Value, owner: Value) -> Value:
-        match callee := self._held(callee):
+    def _called(self, arguments: Site, callee: Value) -> Value:
+        match callee:
             case Function():
                 return callee.result
             case Either():
-                return either([self._called(arguments, one, owner) for one in callee.options])
+                return either([self._called(arguments, self._held(one)) for one in callee.options])
             case Outside() if callee.name in containers.KEEP_THEIR_ARGUMENT:
                 return self._held(self._at(arguments.at(arguments.offset + 1)))
             case Outside():
@@ -217,8 +214,7 @@ class Inference:
                 )
                 return Outside(callee.name) if is_made else None
             case Symbol() if is_function(callee):
-                is_fluent = isinstance(owner, Symbol) and declarations.returns_itself(self._corpus, callee)
-                return owner if is_fluent else self._result(callee)
+                return self._result(callee)
             case Symbol():
                 underlying = self._underlying(callee)
                 return underlying.result if isinstance(underlying, Function) else callee
