@@ -15,7 +15,7 @@ from ibid_server.engine import Engine
 from ibid_server.types import Question
 
 FITTED = ("flask", "gin", "tokio", "httpx")
-UNSEEN = ("cobra", "requests", "express", "axios", "starlette", "django", "pytest", "rack", "sphinx")
+OTHERS = ("cobra", "requests", "express", "axios", "starlette", "django", "pytest", "rack", "sphinx")
 
 
 def stops(engine: Engine, subject: str) -> list[str]:
@@ -41,7 +41,7 @@ def score(project: str, is_shown: bool) -> Counter[str]:
 
 def main(arguments: list[str]) -> None:
     chosen = [one for one in arguments if one != "--show"]
-    for projects in [chosen] if chosen else [FITTED, UNSEEN]:
+    for projects in [chosen] if chosen else [FITTED, OTHERS]:
         tallies = (score(project, "--show" in arguments) for project in projects)
         print(*projects, dict(sum(tallies, Counter[str]())))
 

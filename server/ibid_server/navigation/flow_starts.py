@@ -14,8 +14,8 @@ from ibid_server.navigation.call_trees import CallTrees, callees, is_entrance
 from ibid_server.query.english import forms
 from ibid_server.query.parsing import Query
 
-ROWS_TRIED, MOST_FOLLOWED = 150, 25
-LEAST_FIT, SYNONYM_SOUGHT = 0.3, 0.3
+ROWS_TRIED, MOST_FOLLOWED, MOST_NAMESAKES = 150, 25, 4
+LEAST_FIT, SYNONYM_SOUGHT = 0.2, 0.3
 # What a word of the question counts for where it is not in the function's name.
 AS_A_SYNONYM, IN_ITS_HOME, IN_ITS_DOC = 0.8, 0.7, 0.5
 # `spawn_blocking` is a variant of what "spawning" means.
@@ -70,4 +70,17 @@ def _weight(corpus: Corpus, function: Symbol) -> float:
     explained = math.log(20 + max(one.line - one.start_line, len(one.doc) / 60))
     plainness = FOR_EACH_WORD_OF_ITS_OWNER ** len(word_parts("_".join(one.scope))[1:])
     forwards = any(other.definition.name == one.name for other in callees(corpus, function)) and not one.scope
-    return explained * plainness * (1 + 0.3 * is_entrance(corpus, function)) / (1 + forwards)
+    return (
+        explained
+        * plainness
+        / (1 + 3 * _is_hook(corpus, function))
+        * (1 + 0.3 * is_entrance(corpus, function))
+        / (1 + forwards)
+    )
+
+
+def _is_hook(corpus: Corpus, function: Symbol) -> bool:
+    """Many types define `process_request`, and any one of them is a side road."""
+    one = function.definition
+    defining = corpus.roles[corpus.snapshot.rows_with(Field.DEFINES, one.name)] == Role.CODE
+    return bool(one.scope) and not one.name.isalpha() and int(np.count_nonzero(defining)) > MOST_NAMESAKES

@@ -207,6 +207,13 @@ def test_a_stop_in_a_long_function_shows_the_most_of_its_calls(workspace):
     assert lines(answer)["Stop 1. dine calls wash, cut and cook."] == "meal.py:13-20"
 
 
+def test_tour_begins_at_no_hook_that_many_types_define(workspace):
+    hook = "class Layer{}:\n    def process_parcel(self):\n        weigh()\n\n\ndef weigh(): ...\n"
+    files = {f"layer{number}.py": hook.format(number) for number in range(5)}
+    ws = workspace({**files, "post.py": "def route_parcel():\n    stamp()\n\n\ndef stamp(): ...\n"})
+    assert ws.ask("Walk me through a parcel").diagram.nodes[0].name == "route_parcel"
+
+
 def test_tour_finds_its_start_by_a_synonym(workspace):
     said = lines(workspace({"web.go": SERVER}).ask("Walk me through how a route is registered"))
     assert list(said)[:2] == ["Stop 1. addRoute calls insertChild.", "Stop 2. insertChild grows the tree."]
