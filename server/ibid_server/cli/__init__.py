@@ -1,6 +1,8 @@
 """The `ibid` command. Each subcommand imports the engine only when it runs, so that help is instant."""
 
+import atexit
 import difflib
+import gc
 import inspect
 import io
 import logging
@@ -57,6 +59,8 @@ class _Commands(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Cited answers about a codebase and its notes, from a model on this machine."""
+    # Python's last collections would take a tenth of a search's time.
+    atexit.register(gc.freeze)
     if wants_plain():
         context.color = False
     logging.basicConfig(level=logging.WARNING, format="%(message)s", handlers=[StandardErrorHandler()])

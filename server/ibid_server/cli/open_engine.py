@@ -1,7 +1,5 @@
 """Opens the engine for one command."""
 
-import atexit
-import gc
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -49,9 +47,8 @@ def engine_with_bar(root: Path) -> Iterator[tuple["Engine", "OnProgress"]]:
 def _new_engine(root: Path, flags: dict[str, object]) -> "Engine":
     from ibid_indexer.cpu import collect_garbage_seldom
 
-    # Collections during the imports, and the last ones as Python ends, took an eighth of a search's time.
+    # Before the imports, which otherwise spend a tenth of their time in collections.
     collect_garbage_seldom()
-    atexit.register(gc.freeze)
     from ibid_server.engine import Engine
 
     return Engine([root], flags=flags)
