@@ -33,11 +33,11 @@ class LlamaServer:
         return httpx.request(method, self.origin + path, json=body, trust_env=False, timeout=120).json()
 
 
-def converted(target: Path, quantise: bool = False) -> Path:
+def converted(target: Path, bits: int = 16) -> Path:
     from ibid_server.models.smollm_gguf import write_gguf
 
     names = ("config.json", "tokenizer.json", "model.safetensors")
-    write_gguf({name: Path(hf_hub_download(CHAT_REPO, name)) for name in names}, target, silent, quantise)
+    write_gguf({name: Path(hf_hub_download(CHAT_REPO, name)) for name in names}, target, silent, bits)
     return target
 
 

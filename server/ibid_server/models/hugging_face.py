@@ -15,6 +15,7 @@ from tqdm.asyncio import tqdm
 from ibid_server.errors import ModelError
 from ibid_server.folders import cache_folder, data_folder
 from ibid_server.models.api import Json, one_line
+from ibid_server.models.catalogue import machine_memory
 from ibid_server.models.chat_formats import CHATML, SMOLLM3, STOPS
 from ibid_server.models.ollama_server import OllamaServer, full_name, imported_name
 from ibid_server.models.progress import Progress
@@ -23,6 +24,8 @@ from ibid_server.record_folder import read_record, write_record
 QUANTISATION = "q4_K_M"
 # A smaller model loses too much by quantising, and is quick without it.
 QUANTISE_ABOVE_BYTES = 1_000_000_000
+# A CPU reads prompts faster at 8 bits than at 4, which it has to unpack, so 4 is only to save memory.
+MOST_SHARE_OF_MEMORY = 0.25
 _FILES = ["model*.safetensors", "*config.json", "*token*.json", "modules.json", "tokenizer.model"]
 _SMOLLM2, _SMOLLM3 = "huggingfacetb/smollm2-", "huggingfacetb/smollm3-"
 
@@ -35,15 +38,21 @@ class Repository:
     download_bytes: int
     """What the Hugging Face cache still lacks."""
 
+    @property
+    def bits(self) -> int:
+        """Of each weight, if ibid converts the model. The repository's have 16."""
+        if self.total_bytes <= QUANTISE_ABOVE_BYTES:
+            return 16
+        return 8 if self.total_bytes / 2 <= machine_memory() * MOST_SHARE_OF_MEMORY else 4
+
     def import_into(self, server: OllamaServer, progress: Progress) -> str:
         """Returns the model's name in Ollama. Files that arrived whole in an earlier attempt are kept."""
         if self.download_bytes == self.total_bytes:
             note_download(self.name)
-        large = self.total_bytes > QUANTISE_ABOVE_BYTES
         with _explained(self.name):
             paths = {file: self._download(file, progress) for file in self.files}
             if ibid_converts(self.name):
-                digests = _upload_converted(server, paths, large, progress)
+                digests = _upload_converted(server, paths, self.bits, progress)
             else:
                 digests = {file: _upload(server, path, progress) for file, path in paths.items()}
             chat_format = _chat_format(self.name, paths)
@@ -51,7 +60,7 @@ class Repository:
         def report(done: int, total: int | None) -> None:
             progress("Quantising the model" if total else "Converting the model", done, total, bool(total))
 
-        quantize = QUANTISATION if large and not ibid_converts(self.name) else None
+        quantize = QUANTISATION if self.bits < 16 and not ibid_converts(self.name) else None
         server.create(imported_name(self.name), report, files=digests, quantize=quantize, **chat_format)
         return imported_name(self.name)
 
@@ -98,7 +107,7 @@ def is_imported(server: OllamaServer, repo: str) -> bool:
 
 
 def _upload_converted(
-    server: OllamaServer, paths: dict[str, Path], quantise: bool, progress: Progress
+    server: OllamaServer, paths: dict[str, Path], bits: int, progress: Progress
 ) -> dict[str, str]:
     from ibid_server.models.smollm_gguf import write_gguf
 
@@ -106,7 +115,7 @@ def _upload_converted(
     cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="import-", dir=cache_folder()) as folder:
         converted = Path(folder) / "model.gguf"
-        write_gguf(paths, converted, progress, quantise)
+        write_gguf(paths, converted, progress, bits)
         return {converted.name: _upload(server, converted, progress)}
 
 

@@ -211,7 +211,7 @@ class Setup:
     def _import_step(self, name: str) -> Step:
         repository = find_repository(name)
         # ibid's quantised file and its upload, or else Ollama's copy and two conversions.
-        factor = 0.6 if ibid_converts(name) else 2.4
+        factor = 2 * (repository.bits + 1) / 16 if ibid_converts(name) else 2.4
         note = f"Importing it needs about {repository.total_bytes * factor / 1e9:.1f} GB of disk for a while."
         run = partial(self._import, repository)
         return Step(f"Import {name} from Hugging Face", run, repository.download_bytes, True, note)

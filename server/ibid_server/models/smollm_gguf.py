@@ -23,15 +23,16 @@ from ibid_server.models.progress import Progress
 
 # By the configuration's `model_type`, which is also llama.cpp's name for the architecture.
 _PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
+_TYPES = {4: Type.Q4_0, 8: Type.Q8_0, 16: Type.F16}
 
 
-def write_gguf(files: Mapping[str, Path], target: Path, progress: Progress, quantise: bool = False) -> None:
+def write_gguf(files: Mapping[str, Path], target: Path, progress: Progress, bits: int = 16) -> None:
     """Holds one tensor in memory at a time. The file runs in Ollama and in llama.cpp's own server."""
     config = json.loads(files["config.json"].read_bytes())
     tensors = _tensors(files)
-    types = {name: _stored_type(name, tensor, quantise) for name, tensor in tensors.items()}
+    types = {name: _stored_type(name, tensor, bits) for name, tensor in tensors.items()}
     with closing(gguf.GGUFWriter(target, config["model_type"])) as writer:
-        writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0 if quantise else gguf.LlamaFileType.MOSTLY_F16)
+        writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{_TYPES[bits].name}"])
         writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
         _add_architecture(writer, config)
         _add_tokenizer(writer, json.loads(files["tokenizer.json"].read_bytes()), config)
@@ -101,13 +102,11 @@ def _weights(name: str, tensor: LocalTensor, config: Json) -> NDArray[np.float32
     return weights.reshape(tensor.shape)
 
 
-def _stored_type(name: str, tensor: LocalTensor, quantise: bool) -> Type:
+def _stored_type(name: str, tensor: LocalTensor, bits: int) -> Type:
     """llama.cpp needs the norms, the only vectors, in full precision. The vocabulary keeps 8 bits."""
     if len(tensor.shape) == 1:
         return Type.F32
-    if not quantise:
-        return Type.F16
-    return Type.Q4_0 if ".layers." in name else Type.Q8_0
+    return _TYPES[bits if ".layers." in name else max(bits, 8)]
 
 
 def _head_size(config: Json) -> int:

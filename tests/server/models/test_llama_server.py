@@ -76,9 +76,10 @@ def test_it_embeds_for_the_holder_of_its_key_and_an_overlong_text_by_its_start(m
 
 
 @pytest.mark.slow
-def test_a_model_that_ibid_quantised_still_copies_code(tmp_path):
-    file, line = converted(tmp_path / "small.gguf", quantise=True), "SHIPPING_FEE = order.weight * 5\n"
-    assert file.stat().st_size < 100_000_000
+@pytest.mark.parametrize(("bits", "megabytes"), [(4, 92), (8, 145)])
+def test_a_model_that_ibid_quantised_still_copies_code(tmp_path, bits, megabytes):
+    file, line = converted(tmp_path / "small.gguf", bits), "SHIPPING_FEE = order.weight * 5\n"
+    assert file.stat().st_size == pytest.approx(megabytes * 1e6, rel=0.05)
     with serving(file) as server:
         request = {"prompt": line * 5 + "SHIPPING_FEE", "n_predict": 8, "temperature": 0}
         assert server.ask("/completion", request)["content"].startswith(" = order.weight * 5")

@@ -15,6 +15,7 @@ from support.ollama import ollama_program
 from ibid_server.config import Settings
 from ibid_server.models import hugging_face
 from ibid_server.models.chat import ChatModel
+from ibid_server.models.hugging_face import Repository
 from ibid_server.models.ollama_api import PATIENT
 from ibid_server.models.own_server import OwnOllama
 from ibid_server.models.progress import silent
@@ -152,3 +153,11 @@ def test_ollama_runs_the_quantised_import_in_its_own_format_without_thinking(
     assert (
         empty_ollama.request("POST", "/api/show", {"model": model})["details"]["quantization_level"] == "Q4_0"
     )
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "memory", "bits"), [(0.3, 4, 16), (3.4, 8, 8), (3.4, 6, 4), (6.2, 8, 4), (6.2, 16, 8)]
+)
+def test_a_large_model_gets_eight_bits_where_memory_allows(monkeypatch, gigabytes, memory, bits):
+    monkeypatch.setattr("ibid_server.models.hugging_face.machine_memory", lambda: memory * 10**9)
+    assert Repository("some/model", (), int(gigabytes * 10**9), 0).bits == bits
