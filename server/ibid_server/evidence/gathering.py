@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ibid_indexer.terms import terms
 from ibid_server.corpus.passage import Passage
@@ -221,7 +222,18 @@ def _weighed(
     may_abstain: bool = False,
     places: Sequence[Place] = (),
 ) -> Shortlist:
-    pool, exact = Pool(view, query, ranking.hits), exact_answer(view, query) if may_abstain else None
+    exact = exact_answer(view, query) if may_abstain else None
+    items = {item.statement: CERTAIN for fact in (exact.facts if exact else ()) for item in fact.items}
+    notices = (*view.notices, *query.notices, *context.notices, *ranking.notices)
+    if exact and exact.is_whole_answer:
+        # Weighing other lines would take longer than the answer did.
+        shown = {
+            near: CERTAIN / 2 for one in islice(items, MOST_ITEMS) for near in one.neighbours(2, 3)
+        } | items
+        return Shortlist(
+            view=view, query=query, hits=ranking.hits, likelihoods=shown, facts=exact.facts, notices=notices
+        )
+    pool = Pool(view, query, ranking.hits)
     code, hops = weigh_code(pool), DEEP_HOPS if context.is_deep else int(Intent.FLOW in query.intent)
     likelihoods = with_prose(
         pool, with_values(pool, with_calls(pool, with_subject(pool, code), hops)), ranking.hits
@@ -231,17 +243,14 @@ def _weighed(
     # Of lines that match about as well, those in front of the user are the likelier.
     favoured = (one for one in likelihoods if one.file.number == context.active_file)
     likelihoods |= {one: likelihoods[one] * ACTIVE_FILE_FACTOR for one in favoured}
-    items = [item.statement for fact in exact.facts for item in fact.items] if exact else []
-    facts = exact.facts if exact and exact.is_whole_answer else ()
     return Shortlist(
         view=view,
         query=query,
         hits=ranking.hits,
-        likelihoods=likelihoods | dict.fromkeys(items, CERTAIN),
-        facts=facts,
-        is_vague=may_abstain and not facts and is_vague(pool, code, likelihoods),
-        abstention=reason_to_abstain(pool, code, ranking.hits) if may_abstain and not facts else None,
-        notices=(*view.notices, *query.notices, *context.notices, *ranking.notices),
+        likelihoods=likelihoods | items,
+        is_vague=may_abstain and is_vague(pool, code, likelihoods),
+        abstention=reason_to_abstain(pool, code, ranking.hits) if may_abstain else None,
+        notices=notices,
     )
 
 
