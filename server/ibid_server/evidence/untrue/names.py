@@ -66,10 +66,9 @@ def uses(corpus: Corpus, name: str, roles: Collection[Role] = ()) -> Iterator[St
 
 
 def _lives_on(corpus: Corpus, lost: Declared, places: Sequence[tuple[Statement, int]]) -> bool:
-    """Code may only have used a name, or build it now. A key that only examples show may be a library's."""
-    if lost.kind == "key" and all(is_example(*place) for place in places):
-        return True
-    return not lost.name.startswith("-") and any(uses(corpus, lost.name, [Role.TEST]))
+    """Code may only have used a name, or build it now. One that only examples show may be a library's."""
+    is_only_shown = all(is_example(*place) for place in places)
+    return not lost.name.startswith("-") and (is_only_shown or any(uses(corpus, lost.name, [Role.TEST])))
 
 
 def _may_be_inherited(corpus: Corpus, lost: Declared) -> bool:
@@ -107,10 +106,8 @@ def _brings(statement: Statement, lost: Declared) -> bool:
 def _may_mean(lost: Declared, paragraph: Statement, line: int) -> bool:
     """No code has the name any more, so it is meant unless the page shows that something else is."""
     name, text = re.escape(lost.name), paragraph.file.lines[line - 1]
-    page = "\n".join(paragraph.file.lines)
-    packages = set(re.findall(rf"\bfrom (\w+)[\w.]* import .*\b{name}\b", page))
-    is_borrowed = bool(packages) and _homes(lost).isdisjoint(map(str.lower, packages))
-    if is_borrowed or re.search(rf"\b(?:def|class|function|const|let|var|func|fn) {name}\b", page):
+    is_part_of_another = re.search(rf"\w/{name}\b|^\.\. {name}:", text)
+    if is_part_of_another or _has_its_own("\n".join(paragraph.file.lines), lost):
         return False
     if _plainly_means(lost, paragraph, line):
         return True
@@ -122,6 +119,17 @@ def _may_mean(lost: Declared, paragraph: Statement, line: int) -> bool:
     if is_code_shaped(lost.name) or "-" in lost.name:
         return True
     return lost.kind == "definition" and not lost.owner and bool(re.search(rf"`{name}(?:\(\))?`", text))
+
+
+def _has_its_own(page: str, lost: Declared) -> bool:
+    """It defines the name, assigns a variable of that name, or imports it from another library."""
+    name = re.escape(lost.name)
+    packages = set(re.findall(rf"\bfrom (\w+)[\w.]* import .*\b{name}\b", page))
+    return bool(
+        re.search(rf"\b(?:def|class|function|const|let|var|func|fn) {name}\b", page)
+        or (lost.name.islower() and re.search(rf"^[ >.]*{name} = ", page, re.MULTILINE))
+        or (packages and _homes(lost).isdisjoint(map(str.lower, packages)))
+    )
 
 
 def _plainly_means(lost: Declared, paragraph: Statement, line: int) -> bool:

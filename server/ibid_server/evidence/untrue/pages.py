@@ -17,7 +17,9 @@ _OF_THE_PAST = re.compile(
     r"|instead of|version(?:changed|added)|legacy|migrat\w+|old(?:er)?|(?:before|until|prior to) v?\d)\b",
     re.IGNORECASE,
 )
-_HISTORY = re.compile(r"upgrad|migrat|legacy|deprecations|whats-?new|\bnews\b|breaking", re.IGNORECASE)
+_HISTORY = re.compile(
+    r"upgrad|migrat|legacy|deprecations|whats-?new|\bnews\b|breaking|contributors|\bauthors\b", re.IGNORECASE
+)
 _PINNED_PACKAGES = re.compile(r"(?:requirements|constraints).*\.txt$")
 _VERSION_NOTE = re.compile(r"\s*\.\. (?:version|deprecated)")
 

@@ -15,7 +15,8 @@ from ibid_server.ranking.search import View
 
 PARAGRAPHS_UNDER_A_TITLE = 6
 _SETTING = re.compile(
-    r"""(?<![\w-])([A-Za-z][\w-]*)["']?\]?(?:\??: ?[\w.|\[\] ]{1,60}?| [\w.]+)? ?"""
+    r"""(?<![\w-])([A-Za-z][\w-]*)["']?\]?(?:\??: ?[\w.|\[\] ]{1,60}?"""
+    r"""| (?:u?int\d*|float\d+|string|bool|time\.Duration))? ?"""
     r"""(?::?=|:|(?<=["']),|\|\||\?\?|\bor|== null \?) ?"""
     r"""(-?\d[\d_.]*(?:e\d)?|(?i:true|false|none|null|nil)|"[^"\n]{1,80}"|'[^'\n]{1,80}')"""
     r"""(?= ?(?:[,;:)}\]#]|//|$))""",
@@ -97,6 +98,7 @@ def _under(title: Statement, name: str) -> Iterator[Statement]:
 
 
 def _value(value: str) -> re.Pattern[str]:
-    """A number may have commas in prose."""
+    """A number may have commas in prose, or an exponent."""
     written = f"{value}|{int(value):,}" if value.isdecimal() else re.escape(value)
+    written += f"|{value[:-3]}e3" if re.fullmatch(r"\d+000", value) else ""
     return re.compile(rf"(?<![\w.,-])(?:{written})(?!\w|[.,]\d)", re.IGNORECASE)
