@@ -17,6 +17,7 @@ from ibid_server.corpus.resolution.hierarchy import owner_of
 from ibid_server.corpus.roles import Role, role_of_file
 from ibid_server.corpus.statements import FileStatements, statements_of
 from ibid_server.corpus.symbols import Symbol, family, symbols_around, symbols_named
+from ibid_server.corpus.uses import Usage
 from ibid_server.evidence.exact.facts import Fact, Item, defining, listed
 from ibid_server.evidence.exact.heirs import heirs
 from ibid_server.evidence.exact.relations import BY_NAME, Users, users_of
@@ -126,9 +127,10 @@ class _Explorer:
     def follow(self, symbols: Iterable[Symbol]) -> Iterator[tuple[Symbol, Users]]:
         for symbol in symbols:
             if self._room and len(self._read) < self._most_files:
-                users = users_of(
-                    self._view, _as_used(self._view.corpus, symbol), most_files=MOST_FILES_OF_ONE
-                )
+                # To name a class in an annotation does not run its constructor.
+                used = _as_used(self._view.corpus, symbol)
+                only = None if used == symbol else Usage.CALL
+                users = users_of(self._view, used, most_files=MOST_FILES_OF_ONE, only=only)
                 self._read.update(users.files_read)
                 self._room -= 1
                 yield symbol, users

@@ -63,3 +63,14 @@ def test_many_test_files_are_counted_but_not_read(workspace):
     assert said(ws, "Who calls do_it?") == (
         "do_it is called in run. Tests, examples and data have the name in 9 more files."
     )
+
+
+def test_a_constructor_is_reached_by_making_its_class_and_not_by_naming_it(workspace):
+    code = "def core(): ...\nclass Cart:\n    def __init__(self):\n        core()\n"
+    code += "def make():\n    return Cart()\ndef show(cart: Cart): ...\n"
+    assert "2 calls away: make." in impact(workspace({"a.py": code}), "core")
+
+
+def test_a_file_of_no_known_language_matches_by_name_alone(workspace):
+    ws = workspace({"a.py": "def do_it(): ...\n", "run.xyz": "then do_it()\n"})
+    assert "run.xyz:1: then do_it() (by name alone)" in impact(ws, "do_it")

@@ -65,7 +65,7 @@ def _bare(site: Site, found: list[Symbol]) -> Meaning:
         return None, True
     is_only = all(is_same(one, found[0]) for one in found) and not is_member(found[0])
     # Without an import, a name of another module may as well be a built-in one.
-    return found[0], file.language not in WITH_MODULES and (found[0].file is file or is_only)
+    return found[0], file.language not in (*WITH_MODULES, "text") and (found[0].file is file or is_only)
 
 
 def _member(site: Site, found: list[Symbol], qualifier: str) -> Meaning:

@@ -75,13 +75,21 @@ def users(view: View, name: Name, usage: Usage | None, among: Among) -> Iterator
         )
 
 
-def users_of(view: View, symbol: Symbol, is_gone: bool = False, most_files: int = MOST_FILES_READ) -> Users:
+def users_of(
+    view: View,
+    symbol: Symbol,
+    is_gone: bool = False,
+    most_files: int = MOST_FILES_READ,
+    only: Usage | None = None,
+) -> Users:
     """Of this very definition. One that `is_gone` has only its name to go by."""
     corpus, name, definitions = view.corpus, Name(symbol.definition.name, 1), [] if is_gone else [symbol]
     files = _files(view, name.text, Among.ALL)
     every, unread = _read(corpus, files, name.text, most_files, most_files * USES_A_FILE)
     usage = Usage.CALL if graph.is_function(symbol) else None
-    uses = [use for use in every if _does(use, None, []) and _may_mean(corpus, use, name, definitions)]
+    uses = [
+        use for use in every if _does(use, only, definitions) and _may_mean(corpus, use, name, definitions)
+    ]
     remarks = {use: _remark(use, usage, definitions) for use in uses if _is_plausible(use, symbol)}
     guesses = [use for use in remarks if remarks[use] == BY_NAME]
     doubtful = {*guesses} - {*worth_listing(corpus, symbol, guesses, every)}
