@@ -113,6 +113,21 @@ def test_impact_names_the_files_that_usually_change_too(shop):
     )
 
 
+def test_a_called_variable_that_has_methods_of_its_own_is_resolved(workspace):
+    script = """\
+export class Door {
+  close() {}
+}
+export const make = build()
+make.extra = 1
+export function run() {
+  const made = make()
+  made.close()
+}
+"""
+    assert "`run`" in workspace({"make.js": script}).ask("What breaks if I change Door.close?").text
+
+
 def test_words_that_only_sound_like_a_review_are_searched_for(shop):
     assert "reaches" not in shop.ask("What is the impact of refunds?", generate=False).text
 

@@ -37,6 +37,10 @@ def _is_built_in(corpus: Corpus, name: str, language: str) -> bool:
     return name in _GLOBALS or (language == "python" and callable(getattr(builtins, name, None)))
 
 
+def _options(value: Value) -> list[Value]:
+    return [last for one in value.options for last in _options(one)] if isinstance(value, Either) else [value]
+
+
 class Inference:
     """For one use of a name. Its work is bounded, and what it finds in full is kept for the next."""
 
@@ -205,7 +209,9 @@ class Inference:
             case Function():
                 return callee.result
             case Either():
-                return either([self._called(arguments, self._held(one)) for one in callee.options])
+                # A variable with members is among the values that it holds, so those are not held again.
+                held = (value for one in callee.options for value in _options(self._held(one)))
+                return either([self._called(arguments, one) for one in held])
             case Outside() if callee.name in containers.KEEP_THEIR_ARGUMENT:
                 return self._held(self._at(arguments.at(arguments.offset + 1)))
             case Outside():
