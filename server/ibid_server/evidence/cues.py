@@ -22,6 +22,7 @@ _NUMBER = re.compile(r"\b\d")
 
 def own_cues(pool: Pool, one: Statement) -> Cues:
     row, function, intent = pool.rows[one], one.subject.function, pool.query.intent
+    plain, rank = pool.search.plainness, math.log1p(pool.ranks.get(row, HITS_RANKED))
     covers, asked = pool.coverage, pool.shares.keys()
 
     def held(statements: Iterable[Statement]) -> set[str]:
@@ -33,10 +34,13 @@ def own_cues(pool: Pool, one: Statement) -> Cues:
     is_entry = bool(one.parent and one.parent.sets and not one.parent.is_function)
     return {
         # How search sees its chunk.
-        "rank": math.log1p(pool.ranks.get(row, HITS_RANKED)),
+        "rank": rank,
         "shortfall": float(pool.shortfalls[row]),
         "chunk_terms": float(pool.search.term_scores[row]),
         "meaning": float(pool.search.cosines[row]),
+        "plain": plain,
+        "plain_rank": plain * rank,
+        "plain_shortfall": plain * float(pool.shortfalls[row]),
         "pointed_at": row in pool.pointed_at,
         "main_code": int(pool.corpus.roles[row]) in pool.wanted_roles,
         # How much of the question stands in it, and around it.
@@ -52,6 +56,7 @@ def own_cues(pool: Pool, one: Statement) -> Cues:
         "terms_nearby": covers(held(one.neighbours(5, 5))),
         "terms_in_function": covers(function.block_terms) if function else 0,
         "terms_in_all": covers(near | guards | comments | titles),
+        "plain_terms": plain * covers(near | guards | comments | titles),
         # The question names it, spells out a name in it, or quotes a message that it makes.
         "holds_a_name": len(pool.names & one.names) / max(len(pool.names), 1),
         "in_named_function": (function or one.subject).sets in pool.names,

@@ -1,6 +1,5 @@
 """Says when a question and the files may be in languages that the default embedder cannot bridge."""
 
-from ibid_indexer.embedding.minilm import MiniLM
 from ibid_indexer.terms import Field
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.note_languages import UNTOLD, notes_by_language
@@ -14,7 +13,7 @@ _CURE = 'the embedder knows English only. Set `embedder` to "granite" to search 
 def language_gap(search: Search) -> Notice | None:
     """Only where the files lack half of the question's words. Otherwise the words do the work."""
     query, vectors, snapshot = search.query, search.view.vectors, search.corpus.snapshot
-    if not (vectors and isinstance(vectors.embedder, MiniLM)):
+    if not (vectors and vectors.is_english_only):
         return None
     lacking = [term for term in query.terms if not len(snapshot.rows_with(Field.BODY, term))]
     if 2 * len(set(lacking) - search.forms.keys()) < max(len(query.terms), 1):

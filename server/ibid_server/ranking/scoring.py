@@ -14,7 +14,11 @@ from ibid_server.ranking.marks import Marks
 from ibid_server.ranking.pointers import POINTERS, WHOLE_FILE
 from ibid_server.ranking.search import Search
 
-CHUNK_WEIGHTS: dict[Callable[[Search], Scores], float] = {signals.chunk_terms: 1.0, signals.meaning: 1.2}
+CHUNK_WEIGHTS: dict[Callable[[Search], Scores], float] = {
+    signals.chunk_terms: 1.0,
+    signals.meaning: 1.2,
+    signals.meaning_alone: 12.0,
+}
 FILE_WEIGHTS: dict[Callable[[Search], Scores], float] = {
     signals.file_terms: 0.2,
     signals.path_terms: 0.3,

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from ibid_indexer.embedding import Embedder, Matrix
+from ibid_indexer.embedding.minilm import MiniLM
 from ibid_indexer.embedding.onnx import InProcess
 from ibid_indexer.store.snapshot import Mask
 from ibid_indexer.terms import word_terms, words
@@ -17,12 +18,17 @@ from ibid_server.corpus.corpus import Corpus, Scores, scaled
 from ibid_server.corpus.word_forms import Forms, forms_of
 from ibid_server.errors import IbidError, Notice
 from ibid_server.query.parsing import Query
+from ibid_server.query.words import is_plainly_english
 from ibid_server.ranking.descriptions import Descriptions
 from ibid_server.types import Skipped
 
 PEERS = 10
+# A chunk with this share of the highest possible BM25 score shows that the question has the right words.
+WELL_MATCHED = 0.2
 # Below this cosine, a chunk that shares no word with the question is about something else.
 LEAST_SIMILARITY = 0.25
+# Everyday words are far from all code, so once one chunk is near enough, those this close behind it count.
+RANGE_OF_PLAIN_SIMILARITY = 0.2
 # The model and the scan of the vectors need no GIL, so they run while the words are being scored.
 _BESIDE = ThreadPoolExecutor(8, "ibid-meaning")
 
@@ -32,6 +38,7 @@ class QueryVectors:
 
     def __init__(self, embedder: Embedder) -> None:
         self.embedder = embedder
+        self.is_english_only = isinstance(embedder, MiniLM)
         self._floor = embedder.floor if isinstance(embedder, InProcess) else 0.0
         self._vectors: dict[str, Matrix] = {}
         self._failure: IbidError | None = None
@@ -104,7 +111,10 @@ class Search:
     @cached_property
     def matching(self) -> Mask:
         """The rows searched that share a word with the question, or are near it in meaning."""
-        return self.view.searched & ((self.term_scores > 0) | (self.cosines > LEAST_SIMILARITY))
+        least = LEAST_SIMILARITY
+        if self.plainness and (best := (self.cosines * self.view.searched).max()) > least:
+            least = min(least, best - RANGE_OF_PLAIN_SIMILARITY)
+        return self.view.searched & ((self.term_scores > 0) | (self.cosines > least))
 
     @cached_property
     def forms(self) -> Forms:
@@ -112,8 +122,19 @@ class Search:
 
     @cached_property
     def term_scores(self) -> Scores:
-        scores = bm25.chunk_scores(self.corpus, self.query.terms, self.forms)
-        return scaled(scores if self.view.allowed is None else scores * self.view.allowed)
+        return scaled(self._bm25)
+
+    @cached_property
+    def plainness(self) -> float:
+        """From 0 to 1, how far the question is put in other words than the files have."""
+        query, vectors = self.query, self.view.vectors
+        if not (vectors and query.terms) or query.phrases or any(name.certainty == 1 for name in query.names):
+            return 0
+        matched = float(self._bm25.max(initial=0)) / sum(self.corpus.weights(query.terms).values())
+        if matched >= WELL_MATCHED or (vectors.is_english_only and not is_plainly_english(query.text)):
+            return 0
+        embedded = np.count_nonzero(self.corpus.snapshot.embedded) / self.corpus.chunk_count
+        return float(embedded * (1 - (matched / WELL_MATCHED) ** 2))
 
     @cached_property
     def cosines(self) -> Scores:
@@ -142,6 +163,11 @@ class Search:
             for pair in pairwise(words(self.query.text.lower()))
             for term in word_terms("".join(pair))[-1:]
         }
+
+    @cached_property
+    def _bm25(self) -> Scores:
+        scores = bm25.chunk_scores(self.corpus, self.query.terms, self.forms)
+        return scores if self.view.allowed is None else scores * self.view.allowed
 
     def _scan(self) -> Scores | None:
         if self.view.vectors and self.view.has_vectors and self.query.whole.strip():

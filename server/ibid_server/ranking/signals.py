@@ -62,6 +62,11 @@ def meaning(search: Search) -> Scores:
     return search.cosines
 
 
+def meaning_alone(search: Search) -> Scores:
+    """Where no chunk has much of the question's words, the one with the most has them by chance."""
+    return search.plainness * search.cosines
+
+
 def file_meaning(search: Search) -> Scores:
     """The file as a whole is on the question's subject."""
     snapshot = search.corpus.snapshot
