@@ -1,6 +1,7 @@
 import pytest
 
 from ibid_server.errors import IbidError, UsageError
+from ibid_server.ranking import scoring, signals
 
 PAY = "import os\n\n\ndef refund_order(order):\n    return order.total\n"
 
@@ -12,6 +13,18 @@ def test_a_hit_is_exactly_its_lines(workspace, ending, encoding):
     [hit] = ws.search("refund order")
     assert hit.text == "\n".join(PAY.split("\n")[hit.start_line - 1 : hit.end_line])
     assert (hit.end_line, hit.uri) == (5, (ws.root / "pay.py").as_uri())
+
+
+def test_a_stray_word_does_not_bury_what_a_question_in_other_words_means(workspace, monkeypatch):
+    files = {
+        "a.py": "def throttle_requests(client):\n    limit = client.rate_limit\n    sleep(limit.delay)\n",
+        "b.py": "def paint_people(canvas):\n    return canvas.draw(people)\n",
+    }
+    ws = workspace(files, embedder="minilm")
+    question = "Can it slow down people who call the server too often, and make them wait?"
+    assert ws.paths(question)[0] == "a.py"
+    monkeypatch.setitem(scoring.CHUNK_WEIGHTS, signals.meaning_alone, 0)
+    assert ws.paths(question)[0] == "b.py"
 
 
 def test_vectors_find_what_shares_no_word(workspace):
