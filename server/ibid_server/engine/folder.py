@@ -89,7 +89,8 @@ class Folder:
             last.embedding_error = _failure_of(self.index.embed_some)
         self.index.compact_if_needed()
         self.index.purge_if_due()
-        self.index.shelve()
+        if not self.background:  # That does it when idle.
+            self.index.shelve()
 
     def update_wholly(self, on_progress: OnProgress) -> None:
         self.update(on_progress, math.inf)
