@@ -1,6 +1,6 @@
 """Replays changes to code without their docs' part, and holds the alarms of `ibid changes` against labels.
 
-Usage: untrue_docs.py [--to-label] [PROJECT...]. The rules were fitted to those in FITTED. `ibid` is this
+Usage: untrue_docs.py [--to-label] [PROJECT...]. The rules were first fitted to FITTED. `ibid` is this
 repository, and its steps are commits. In the others a step goes from one release to a later one.
 
 A label in untrue_docs.tsv names what a step changed, and the lines of the docs before it that this made
@@ -24,7 +24,7 @@ from ibid_server.corpus.roles import Role, role_of
 from ibid_server.engine import Engine
 
 FITTED = ("flask", "scrapy", "pino", "fastify", "werkzeug")
-UNSEEN = ("ibid", *(package for package in CATALOGUE if package not in FITTED))
+OTHERS = ("ibid", *(package for package in CATALOGUE if package not in FITTED))
 LAST_COMMIT = "dca2fa4"
 HERE = Path(__file__).parent
 WORD = re.compile(r"--[a-z][\w-]+|\w+")
@@ -118,7 +118,7 @@ def replay(root: Path, project: str) -> Counter[str]:
 
 
 def main(arguments: list[str]) -> None:
-    for project in [one for one in arguments if one != "--to-label"] or FITTED + UNSEEN:
+    for project in [one for one in arguments if one != "--to-label"] or FITTED + OTHERS:
         with TemporaryDirectory() as folder:
             origin = HERE.parent if project == "ibid" else repository(project)
             git(root := Path(folder).resolve(), "clone", "-q", str(origin.resolve()), ".")
