@@ -37,11 +37,10 @@ def diversified(view: View, ranked: Sequence[Ranked]) -> list[Ranked]:
 def _spread(corpus: Corpus, ranked: Sequence[Ranked]) -> list[Ranked]:
     snapshot, rows = corpus.snapshot, [hit.row for hit in ranked]
     files = np.where(corpus.roles[rows] == Role.COMMIT, _COMMITS, snapshot.file_numbers[rows]).tolist()
-    lengths = snapshot.lengths[rows].tolist()
-    alike, earlier, seen = Counter(zip(files, lengths, strict=True)), Counter[int](), set[object]()
+    hits_of, earlier, seen = Counter(files), Counter[int](), set[object]()
     varied = []
-    for hit, file, length in zip(ranked, files, lengths, strict=True):
-        wording = file, frozenset(snapshot.text(hit.row).split()) if alike[file, length] > 1 else hit.row
+    for hit, file in zip(ranked, files, strict=True):
+        wording = file, frozenset(snapshot.text(hit.row).split() if hits_of[file] > 1 else ())
         cost = _crowding_cost(corpus, hit, earlier[file]) + REPEAT_COST * (wording in seen)
         cost += UNASKED_COMMIT_COST * (file == _COMMITS and not _is_wanted_commit(hit))
         varied.append(_moved(hit, -cost))

@@ -25,6 +25,8 @@ from ibid_server.types import Skipped
 PEERS = 10
 # A chunk with this share of the highest possible BM25 score shows that the question has the right words.
 WELL_MATCHED = 0.2
+# However right the words of a long question are, one chunk meets only so many.
+MOST_TERMS_MET = 10
 # Below this cosine, a chunk that shares no word with the question is about something else.
 LEAST_SIMILARITY = 0.25
 # Everyday words are far from all code, so once one chunk is near enough, those this close behind it count.
@@ -130,7 +132,8 @@ class Search:
         query, vectors = self.query, self.view.vectors
         if not (vectors and query.terms) or query.phrases or any(name.certainty == 1 for name in query.names):
             return 0
-        matched = float(self._bm25.max(initial=0)) / sum(self.corpus.weights(query.terms).values())
+        possible = sum(self.corpus.weights(query.terms).values()) * min(MOST_TERMS_MET / len(query.terms), 1)
+        matched = float(self._bm25.max(initial=0)) / possible
         if matched >= WELL_MATCHED or (vectors.is_english_only and not is_plainly_english(query.text)):
             return 0
         embedded = np.count_nonzero(self.corpus.snapshot.embedded) / self.corpus.chunk_count
