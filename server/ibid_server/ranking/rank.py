@@ -15,7 +15,7 @@ from ibid_server.ranking.scoring import Ranked, best_hits
 from ibid_server.ranking.search import Search, View
 from ibid_server.types import SearchMode
 
-CANDIDATES, CANDIDATES_OF_A_PART = 100, 20
+CANDIDATES, CANDIDATES_OF_A_PART = 100, 8
 KEPT_AHEAD = 2
 
 
