@@ -265,6 +265,9 @@ class Store:
         if self.records is not before or self.vectors is not vectors:
             self._publish(self._missing_chunks())
             self._stored_chunks = self._database.count("chunks")
+        # The shelf would serve them, but with too few rows in the table no purge would ever be due.
+        if self._stored_chunks < self._live_chunks:
+            raise DamagedError("some files' chunks are missing")
 
     def _read_records(self) -> None:
         rows, replaced = self._files.read_new()

@@ -258,6 +258,17 @@ def test_a_purge_clears_the_shelf_of_old_text(root, opened):
     assert [any(text in one for one in held) for text in (b"order.total", b"Because")] == [False, True]
 
 
+def test_the_shelf_does_not_hide_a_lost_table_from_a_purge(root, opened):
+    [table] = shelved(opened(at=write(root, {"long.txt": "word\n" * 2000}))).folder.glob(
+        "tables/*/chunks.lance"
+    )
+    shutil.rmtree(table)
+    index = shelved(opened())
+    (root / "pay.py").unlink()
+    brought_up_to_date(index).purge()
+    assert not any(b"order.total" in file.read_bytes() for file in shelf_files(shelved(index)))
+
+
 def test_the_index_is_private_and_outside_the_workspace(root, opened):
     folder = opened().folder
     assert stat.S_IMODE(folder.stat().st_mode) == 0o700
