@@ -227,6 +227,19 @@ def test_definitions_in_a_circle_leave_the_name_alone(workspace):
     assert meanings(workspace(files)) == {"hen().save()": "?", "loop.save()": "?", "lost.save()": "?"}
 
 
+def test_unions_that_name_each_other_do_not_multiply(workspace):
+    names = [f"T{number}" for number in range(30)]
+    aliases = "".join(f"type {name} = Card | {' | '.join(names)};\n" for name in names)
+    text = f"class Card {{\n  save() {{}}\n}}\n{aliases}function close(one: T0) {{\n  one.save();\n}}\n"
+    assert meanings(workspace({"a.ts": text})) == {"one.save();": "Card"}
+
+
+def test_an_index_of_any_length_is_read(workspace):
+    call = f"cards[{'9' * 5000}].save()"
+    text = f"class Card:\n    def save(self): ...\ndef close(cards: list[Card]):\n    {call}\n"
+    assert list(meanings(workspace({"a.py": text + "    ...\n" * 500}))) == [call]
+
+
 def test_half_written_code_is_still_read(workspace):
     chance, files = random.Random(0), {}
     for copy in range(12):

@@ -144,6 +144,7 @@ def unaliased(corpus: Corpus, symbol: Symbol, depth: int = 0) -> Value:
     return aliased(corpus, symbol, depth)
 
 
+@memoized
 def aliased(corpus: Corpus, symbol: Symbol, depth: int = 0) -> Value:
     """What the definition of a type says that it is."""
     site = after_name(corpus, symbol)

@@ -15,6 +15,7 @@ _LITERAL = re.compile(r'[a-z]{0,2}"[^"]*"|\d[\w]*')
 _MEMBER = re.compile(r"[!?]?\s*(?:\?\.|\.|::|->)\s*(#?[^\W\d][\w$]*|\$[\w$]*)")
 _ARGUMENTS = re.compile(r"(?:!|\?\.|(?:::)?<[^()\n;]{1,200}>)?\(")
 _INDEX = re.compile(r"(?:!|\?\.)?\[")
+_PLACE = re.compile(r"\d{1,9}")
 _FUNCTION = re.compile(r"function\b[^(]{0,80}(?=\()|func(?=\()|(?:<[^()]{1,200}>)?(?=\()")
 _ARROW = re.compile(r"\s*(?::[^;{}=]{1,200})?=>")
 _CONVERSION = re.compile(r"(?:\w+\.)?cast\(|(?:make|new)\(")
@@ -145,7 +146,7 @@ def _following(source: Source, start: int) -> tuple[list[Step], int] | None:
     if index := _INDEX.match(text, start):
         end = source.partner(index.end() - 1)
         inside = text[index.end() : end]
-        step = Step(Action.PART, start, inside) if inside.isdecimal() else Step(Action.ITEM)
+        step = Step(Action.PART, start, inside) if _PLACE.fullmatch(inside) else Step(Action.ITEM)
         return [] if ":" in inside else [step], end + 1
     if source.language == "go" and text.startswith(".(", start):
         end = source.partner(start + 1)

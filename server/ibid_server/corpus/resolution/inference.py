@@ -16,7 +16,16 @@ from ibid_server.corpus.resolution.expressions import Action, Step, steps_before
 from ibid_server.corpus.resolution.hierarchy import ancestry, bases_of, member_of
 from ibid_server.corpus.resolution.modules import WITH_MODULES, global_named, in_module
 from ibid_server.corpus.resolution.source import Site
-from ibid_server.corpus.resolution.values import Either, Function, Literal, Module, Outside, Value, either
+from ibid_server.corpus.resolution.values import (
+    Either,
+    Function,
+    Literal,
+    Module,
+    Outside,
+    Value,
+    either,
+    options_of,
+)
 from ibid_server.corpus.symbols import Symbol, is_container, is_function, is_type
 
 DEEPEST, MOST_STEPS, MOST_TRIED = 24, 600, 4
@@ -35,10 +44,6 @@ def _is_built_in(corpus: Corpus, name: str, language: str) -> bool:
     if language in ECMA and name[0].isupper():
         return not is_defined(corpus, name)
     return name in _GLOBALS or (language == "python" and callable(getattr(builtins, name, None)))
-
-
-def _options(value: Value) -> list[Value]:
-    return [last for one in value.options for last in _options(one)] if isinstance(value, Either) else [value]
 
 
 class Inference:
@@ -210,7 +215,7 @@ class Inference:
                 return callee.result
             case Either():
                 # A variable with members is among the values that it holds, so those are not held again.
-                held = (value for one in callee.options for value in _options(self._held(one)))
+                held = (value for one in callee.options for value in options_of(self._held(one)))
                 return either([self._called(arguments, one) for one in held])
             case Outside() if callee.name in containers.KEEP_THEIR_ARGUMENT:
                 return self._held(self._at(arguments.at(arguments.offset + 1)))

@@ -47,6 +47,11 @@ Value: TypeAlias = Symbol | Module | Outside | Function | Either | Literal | Non
 TUPLE = "tuple"
 
 
+def options_of(value: Value) -> tuple[Value, ...]:
+    return value.options if isinstance(value, Either) else (value,)
+
+
 def either(values: list[Value]) -> Value:
-    options = tuple(dict.fromkeys(values))
+    """Never one inside another, or unions that name each other would multiply."""
+    options = tuple(dict.fromkeys(one for value in values for one in options_of(value)))
     return Either(options) if len(options) > 1 else next(iter(options), None)
