@@ -1,10 +1,12 @@
 """What differs between two versions of some files, by symbol, and what that reaches."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ibid_indexer.types import KEY_KINDS
 from ibid_server.corpus.corpus import Corpus
+from ibid_server.corpus.imports import imports_of, is_own_module, may_hold
 from ibid_server.corpus.roles import Role, role_of_file
 from ibid_server.corpus.statements import FileStatements, statements_of
 from ibid_server.corpus.symbols import Symbol, symbols_named
@@ -102,4 +104,21 @@ def _still_used(view: View, before: Corpus, removed: Sequence[Key]) -> Iterator[
     for symbol in (one for key in removed for one in _defined(before, key)):
         name = symbol.definition.name
         if (is_code_shaped(name) or not symbol.definition.scope) and not symbols_named(view.corpus, name):
-            yield from users_of(view, symbol, is_gone=True).items
+            uses = users_of(view, symbol, is_gone=True).items
+            yield from (one for one in uses if not _is_a_librarys(view.corpus, one, symbol))
+
+
+def _is_a_librarys(corpus: Corpus, use: Item, gone: Symbol) -> bool:
+    """Each time that the line has the name, it is imported from outside, or what it is a member of is."""
+    file, name = use.statement.file, gone.definition.name
+    imports = imports_of(corpus, file.number)
+    known = {one.name: one for one in imports.values()} | imports
+    names = {name, *(local for local, one in imports.items() if one.name == name)}
+    chains = (dotted.split(".") for dotted in re.findall(r"[\w$.]+", file.lines[use.line - 1]))
+    sources = [known.get(chain[0]) if chain[0] else None for chain in chains if names.intersection(chain)]
+    # A module that was removed whole looks like a library's now.
+    return bool(sources) and all(
+        one
+        and not (is_own_module(corpus, one.module, file.number) or may_hold(corpus, one.module, gone.file))
+        for one in sources
+    )

@@ -259,6 +259,23 @@ def test_a_renamed_function_is_untrue_in_the_guide_and_not_in_what_tells_of_the_
     assert list(untrue(shop.ask("Review my changes"))) == ["docs/guide.md:3"]
 
 
+@pytest.mark.parametrize(
+    ("caller", "is_left"),
+    [
+        ("import bank.utils\ndef cancel():\n    bank.utils.refund_order()\n", False),
+        ("from bank import utils\ndef cancel():\n    utils.refund_order()\n", False),
+        ("from bank import refund_order\ndef cancel():\n    refund_order()\n", False),
+        ("from bank import refund_order as undo\ndef cancel():\n    undo()\n", False),
+        ("import bank, pay\ndef cancel():\n    bank.refund_order(pay.refund_order())\n", True),
+        (FILES["desk.py"], True),
+    ],
+)
+def test_a_librarys_namesake_is_no_use_of_what_was_removed(shop, caller, is_left):
+    shop.write("desk.py", caller)
+    shop.remove("pay.py")
+    assert ("still named" in shop.ask("Review my changes").text) == is_left
+
+
 def test_a_rename_counts_while_an_import_of_the_old_name_is_left(shop):
     shop.write("docs/api.md", "# API\n\nSee `pay.refund_order`.\n")
     record(shop.root, "Tell more")
