@@ -39,20 +39,22 @@ def generated(page: str) -> str:
     return _PART.sub(lambda part: part[1] + "\n".join(_PARTS[part[2]]()) + "\n" + part[3], page)
 
 
-def _commands(group: click.Group = main, path: str = "ibid") -> Iterator[str]:
-    context = click.Context(group)
+def _commands(group: click.Group = main, parent: click.Context | None = None) -> Iterator[str]:
+    """A command keeps the help option of its first context, so each gets the one that a real run gives."""
+    context = click.Context(group, parent, group.name if parent else "ibid", **group.context_settings)
     for name in group.list_commands(context):
         command = group.get_command(context, name)
         assert command is not None
         if isinstance(command, click.Group):
-            yield from _commands(command, f"{path} {name}")
+            yield from _commands(command, context)
         else:
-            yield _command(command, f"{path} {name}")
+            yield _command(click.Context(command, context, name))
 
 
-def _command(command: click.Command, path: str) -> str:
+def _command(context: click.Context) -> str:
     """Its usage and summary. `--help` has the rest."""
-    arguments = command.collect_usage_pieces(click.Context(command))[1:]
+    command, path = context.command, context.command_path
+    arguments = command.collect_usage_pieces(context)[1:]
     summary = inspect.cleandoc(_required(command.help, path)).split("\n\n")[0]
     return _item(" ".join([path, *_options(command), *arguments]), summary)
 
