@@ -67,7 +67,7 @@ def _option(statement: Statement) -> str:
 
 
 def _plain(value: str) -> str:
-    if re.fullmatch(r"\d+e\d", value):
+    if re.fullmatch(r"\d{1,15}e\d", value):
         return str(int(float(value)))
     return value.replace("_", "") if value[:1].isdigit() else value
 
