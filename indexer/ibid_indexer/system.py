@@ -5,7 +5,6 @@ Locks are `filelock`'s and folders are `platformdirs`'s. `watch` has a source of
 
 import contextlib
 import io
-import mmap
 import os
 import shlex
 import signal
@@ -15,7 +14,6 @@ import subprocess
 import sys
 import threading
 import time
-import weakref
 from pathlib import Path
 from typing import Any
 
@@ -31,18 +29,14 @@ class MappedFile:
     """Windows cannot delete a file that is open or mapped, so there it is read whole."""
 
     def __init__(self, file: Path) -> None:
-        self._descriptor: int | None = None
-        self._read = file.stat()
-        if sys.platform == "win32":
-            self.content = memoryview(file.read_bytes())
-        else:
-            self._descriptor = os.open(file, os.O_RDONLY)
-            weakref.finalize(self, os.close, self._descriptor)
-            self.content = memoryview(mmap.mmap(self._descriptor, 0, access=mmap.ACCESS_READ))
+        import pyarrow as pa
+
+        self._read, self._map = file.stat(), None if sys.platform == "win32" else pa.memory_map(str(file))
+        self.content = pa.py_buffer(file.read_bytes()) if self._map is None else self._map.read_buffer()
 
     def stat(self) -> os.stat_result:
         """Of what `content` shows, even after the file is deleted."""
-        return self._read if self._descriptor is None else os.fstat(self._descriptor)
+        return self._read if self._map is None else os.fstat(self._map.fileno())
 
 
 def shell_word(text: str) -> str:

@@ -34,7 +34,7 @@ class Piece:
     def __init__(self, file: Path, stamp: Sequence[int]) -> None:
         self.name, self.stamp = file.name, list(stamp)
         self._file = MappedFile(file)
-        batch = pa.ipc.open_file(pa.py_buffer(self._file.content)).get_batch(0)
+        batch = pa.ipc.open_file(self._file.content).get_batch(0)
         self.arrays: dict[str, pa.Array] = {name: batch[name].values for name in batch.schema.names}
 
     @property
