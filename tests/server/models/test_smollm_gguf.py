@@ -132,9 +132,11 @@ def test_llama_server_runs_the_file_in_its_own_format_without_thinking(files, tm
         assert not model.thinks
 
 
+@pytest.mark.parametrize(("gigabytes", "level"), [(8, "Q4_0"), (16, "Q8_0")])
 def test_ollama_runs_the_quantised_import_in_its_own_format_without_thinking(
-    files, empty_ollama, monkeypatch
+    files, empty_ollama, monkeypatch, gigabytes, level
 ):
+    monkeypatch.setattr(hugging_face, "machine_memory", lambda: gigabytes * 10**9)
     monkeypatch.setattr(hugging_face, "hf_hub_download", lambda _, file, **__: files[file])
     repository = hugging_face.Repository("HuggingFaceTB/SmolLM3-Tiny", tuple(files), 6 * 10**9, 0)
     model = repository.import_into(empty_ollama, silent)
@@ -151,7 +153,7 @@ def test_ollama_runs_the_quantised_import_in_its_own_format_without_thinking(
     assert_own_format_without_thinking(rendered)
     assert chat(("user", "A?"))["eval_count"] == 1
     assert (
-        empty_ollama.request("POST", "/api/show", {"model": model})["details"]["quantization_level"] == "Q4_0"
+        empty_ollama.request("POST", "/api/show", {"model": model})["details"]["quantization_level"] == level
     )
 
 
