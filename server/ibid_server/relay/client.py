@@ -59,14 +59,18 @@ def _terms(root: Path, flags: Mapping[str, Any]) -> str:
     return messages.terms([root], settings, os.environ)
 
 
+def _unix_socket() -> socket.socket:
+    if sys.platform == "win32":
+        raise _UnavailableError
+    return socket.socket(socket.AF_UNIX)
+
+
 class _Call:
     def __init__(
         self, path: Path, terms: Callable[[], str], method: str, arguments: Sequence[object]
     ) -> None:
-        if sys.platform == "win32":
-            raise _UnavailableError
         self._path, self._request = path, messages.encoded(messages.VERSION, terms(), method, [*arguments])
-        self._socket = socket.socket(socket.AF_UNIX)
+        self._socket = _unix_socket()
         self._is_wanted = True
 
     def result(self, on_progress: OnProgress = lambda _: None) -> Any:
