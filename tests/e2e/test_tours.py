@@ -1,5 +1,7 @@
 """An overview and a tour, in the shared window."""
 
+import re
+
 from e2e.shop import REFUNDS
 from playwright.sync_api import expect
 from support.disk import write
@@ -19,7 +21,8 @@ def test_overview(editor):
     turn = editor.answered(editor.turns.first)
     expect(turn.locator(".answer")).to_contain_text("checkout.py defines cancel_order")
     expect(turn.locator(".diagram figcaption")).to_have_text("uses")
-    expect(turn.locator(".diagram .node")).to_have_text(["checkout.py", REFUNDS])
+    # A folder of one file is named for that file, and an earlier test may have added a second.
+    expect(turn.locator(".diagram .node")).to_have_text(["checkout.py", re.compile("^billing/")])
 
 
 def test_a_long_overview_is_shown_from_its_top(editor):
