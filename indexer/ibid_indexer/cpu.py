@@ -26,8 +26,11 @@ def _has_avx2() -> bool:
 
 
 def collect_garbage_seldom() -> None:
-    """Indexing makes millions of small objects and few cycles, and each search for one stops every thread."""
-    gc.set_threshold(50_000, 20, 100)
+    """Indexing makes millions of small objects and few cycles, and each search for one stops every thread.
+
+    A question leaves large cycles, though, so the older generations must not wait long for their turn.
+    """
+    gc.set_threshold(50_000, 1, 1)
 
 
 def return_memory_promptly() -> None:

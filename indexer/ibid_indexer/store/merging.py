@@ -11,7 +11,7 @@ from ibid_indexer.store.snapshot import Part
 from ibid_indexer.store.vectors import Vectors
 
 # Loading or merging a segment takes several times its size for a moment, so none is larger than this.
-MOST_ROWS = 80_000
+MOST_ROWS = 36_000
 MOST_SMALL_PARTS = 8
 
 

@@ -38,6 +38,7 @@ CHUNKS_A_VERSION, FEW_VERSIONS = 40, 4
 # Rows of files that have changed since, against the live ones.
 MOST_DEAD_SHARE, MOST_DEAD_SHARE_WHILE_BUSY = 0.5, 4
 FEW_CHUNKS = 200
+ROWS_A_COPY = 8000
 CHUNKS_A_SECOND_OF_PAUSE, LONGEST_PAUSE_SECONDS = 200, 600
 
 
@@ -156,7 +157,7 @@ class Store:
         """The chunks go last: while their old rows are there, a purge that was cut short is still due."""
         self._files.append(schema.files_table(list(self.records.values())), replace=True)
         self._database.compact("files")
-        self._database.rewrite("chunks", self._live_rows())
+        self._database.rewrite("chunks", self._live_rows(ROWS_A_COPY))
         self._stored_chunks = self._live_chunks
         self.on_purge()
 
@@ -298,17 +299,18 @@ class Store:
     def _missing_chunks(self) -> Iterator[pa.Table]:
         """The rows that the records name and memory lacks."""
         return self._live_rows(
-            {one for part in self.snapshot.parts for one in part.segment.revisions.tolist()}
+            merging.MOST_ROWS,
+            {one for part in self.snapshot.parts for one in part.segment.revisions.tolist()},
         )
 
-    def _live_rows(self, held: Container[int] = ()) -> Iterator[pa.Table]:
-        """A segment's worth at a time, without the revisions that are held."""
+    def _live_rows(self, most: int, held: Container[int] = ()) -> Iterator[pa.Table]:
+        """About `most` at a time, without the revisions that are held."""
         sizes: dict[int, int] = {}
         total = 0
         for revision, size in sorted((one.revision, one.chunks) for one in self.records.values()):
             if size and revision not in held:
                 sizes[revision], total = size, total + size
-            if total >= merging.MOST_ROWS:
+            if total >= most:
                 yield self._load(sizes)
                 sizes, total = {}, 0
         if sizes:

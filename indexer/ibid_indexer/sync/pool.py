@@ -63,10 +63,12 @@ class Pool:
             worker.close()
 
     def _release_memory(self) -> None:
-        """One worker stays, warm, for the next save."""
+        """A fresh worker, a quarter the size of a used one, is ready for the next save."""
         with self._turns:
-            for worker in self._idle[:-1]:
+            for worker in self._idle:
                 worker.close()
+        with contextlib.suppress(RuntimeError):  # The pool has been closed.
+            self._threads.submit(self._run, [])
 
     def _batch(self, jobs: Sequence[Job]) -> list[Extracted]:
         if (results := self._run(jobs)) is not None:

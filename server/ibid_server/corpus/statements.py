@@ -23,7 +23,7 @@ from ibid_server.corpus.symbols import symbols_in_row
 
 MOST_LINES = 12
 """A longer statement, such as a large table, is a block whose entries are statements."""
-FILES_KEPT = 200
+FILES_KEPT = 100
 MOST_COMMENT_LINES = 6
 LONGEST_LINE = 2000
 _OPENS_A_VALUE = re.compile(r"(?:[=(,:\[]|\breturn|\bdefault) ?\{$|[\w\]]\{$")

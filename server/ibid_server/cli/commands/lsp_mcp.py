@@ -1,5 +1,6 @@
 """`ibid lsp` and `ibid mcp`, which another program runs."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -24,6 +25,7 @@ def lsp(root: Path) -> None:
     collect_garbage_seldom()
     from ibid_server.lsp.server import serve
 
+    gc.freeze()  # Modules live for good, and are half of what a collection would go through.
     serve(root, streams)
 
 

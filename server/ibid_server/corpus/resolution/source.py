@@ -13,7 +13,7 @@ from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.lexing import running_lines
 from ibid_server.corpus.symbols import Symbol, symbols_around
 
-FILES_KEPT = 300
+FILES_KEPT = 150
 NEAR = 300
 """How many characters to either side of a name may belong to its declaration."""
 _BRACKET = re.compile(r"[()\[\]{}]")
