@@ -66,6 +66,7 @@ def add_vectors(root: Path, home: Path, cache_file: str) -> tuple[list[bytes], M
         matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
         for start in range(0, len(keys), BATCH):
             index.adopt_vectors(keys[start : start + BATCH], matrix[start : start + BATCH])
+        index.tidy()  # As a server does in its first idle moment.
     return keys, matrix
 
 
