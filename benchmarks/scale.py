@@ -46,7 +46,7 @@ def cold_start(root: Path) -> float:
         server.search(questions()[0])
         age, status = server.age(), server.status()
         size = f"{status['files']:,} files, {status['chunks']:,} chunks"
-        report(f"Cold start, {size}", f"{age:.1f} s, {server.peak_bytes / 1e6:.0f} MB")
+        report(f"Cold start, {size}", f"{age:.1f} s, {server.peak_memory()}")
     del os.environ["IBID_EMBEDDER"]
     return age
 
@@ -111,7 +111,7 @@ def main(cache_file: str) -> None:
             report("Restart to first result", f"{server.age():.1f} s")
             assert server.status()["state"] == "ready"
             report("Fast query", spread([seconds(server.search, question) for question in questions()]))
-            report(f"Peak memory, {len(keys):,} vectors", f"{server.peak_bytes / 1e6:.0f} MB")
+            report(f"Peak memory, {len(keys):,} vectors", server.peak_memory())
         compare_searches(keys, matrix, Path(scratch, "ann"))
 
 

@@ -108,7 +108,7 @@ def time_first_run(root: Path, vectors: Path | None) -> None:
             Path(shutil.copy(file, folder / "draft")).replace(folder / file.name)
         server.wait_until_ready()
         time.sleep(IDLE_SECONDS)
-        report("Peak memory, first run", f"{server.peak_bytes / 1e6:.0f} MB")
+        report("Peak memory, first run", server.peak_memory())
 
 
 def time_beside_peer(python: str, root: Path, scratch: str) -> None:
@@ -142,13 +142,13 @@ def time_daily_use(root: Path) -> None:
         report("Question to an exact answer", answers(exact_questions(root)))
         report("Question to sources", answers(questions()))
         report("Hover", spread(hovers(server, root, lambda count: count < 100)))
-        report("Peak memory, before a save", f"{server.peak_bytes / 1e6:.0f} MB")
+        report("Peak memory, before a save", server.peak_memory())
         report("Save to searchable", spread(saves(server, root)))
         time.sleep(IDLE_SECONDS)
         before = server.cpu_seconds()
         time.sleep(10)
         report("CPU in 10 idle seconds", f"{server.cpu_seconds() - before:.2f} s")
-        report("Peak memory, after a restart", f"{server.peak_bytes / 1e6:.0f} MB")
+        report("Peak memory, after a restart", server.peak_memory())
 
 
 def exact_questions(root: Path) -> list[str]:

@@ -44,7 +44,7 @@ class Server:
         self._began = time.perf_counter()
         self.client = question_sets.module("lsp_client").Client(root)
         self.initialized = self.age()
-        self.peak_bytes = 0
+        self._peak_bytes = self._peak_own_bytes = 0
         self._process = psutil.Process(self.client.process.pid)
         threading.Thread(target=self._follow_memory, daemon=True).start()
 
@@ -61,6 +61,10 @@ class Server:
         while self.status()["state"] != "ready":
             time.sleep(1)
 
+    def peak_memory(self) -> str:
+        """Mapped files count as resident, though the system takes their pages back when it needs them."""
+        return f"{self._peak_bytes / 1e6:.0f} MB, {self._peak_own_bytes / 1e6:.0f} without mapped files"
+
     def cpu_seconds(self) -> float:
         return sum(sum(process.cpu_times()[:2]) for process in self._processes())
 
@@ -70,8 +74,9 @@ class Server:
     def _follow_memory(self) -> None:
         while self.client.process.poll() is None:
             with contextlib.suppress(psutil.Error):
-                resident = sum(process.memory_info().rss for process in self._processes())
-                self.peak_bytes = max(self.peak_bytes, resident)
+                used = [process.memory_info() for process in self._processes()]
+                self._peak_bytes = max(self._peak_bytes, sum(one.rss for one in used))
+                self._peak_own_bytes = max(self._peak_own_bytes, sum(one.rss - one.shared for one in used))
             time.sleep(0.2)
 
 
