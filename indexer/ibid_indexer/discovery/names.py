@@ -1,6 +1,7 @@
 """Files that their name alone rules out."""
 
 import re
+from functools import lru_cache
 
 from ibid_indexer.config import IndexConfig
 
@@ -48,6 +49,7 @@ _SECRET_ENDINGS = (
 _TEMPLATE = re.compile(r"[._-](example|sample|template|tmpl|dist|defaults|schema)(\.|$)")
 
 
+@lru_cache(maxsize=1 << 14)
 def name_reason(path: str, index_secrets: bool) -> str | None:
     """Why the file at this path is left out, if it is."""
     path = "/" + path.lower()

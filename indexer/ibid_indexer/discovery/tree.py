@@ -27,6 +27,7 @@ _APPLICATION_FOLDERS = {
     "/logseq/.recycle": "deleted notes",
     "/logseq/version-files": "Logseq's old versions",
 }
+_APPLICATION_ENDINGS = tuple(_APPLICATION_FOLDERS)
 
 
 class Skipped(NamedTuple):
@@ -146,9 +147,8 @@ class Tree:
             return Skipped(path, UNDECODABLE)
         if path and path.count("/") >= self._max_depth:
             return Skipped(path, f"more than {self._max_depth} folders deep; raise `max_depth` to index it")
-        for ending, kept_there in _APPLICATION_FOLDERS.items():
-            if f"/{path}".endswith(ending):
-                return Skipped(path, kept_there)
+        if (rooted := f"/{path}").endswith(_APPLICATION_ENDINGS):
+            return Skipped(path, _APPLICATION_FOLDERS[next(filter(rooted.endswith, _APPLICATION_ENDINGS))])
         reason = _GENERATED_FOLDERS.get(path.rpartition("/")[2])
         return Skipped(path, reason) if reason and not _holds_tracked(folder) else None
 
