@@ -74,8 +74,6 @@ class _Graph:
         return self._op("Add", state, self._op("Mul", narrowed, sizes))
 
     def _activated(self, signal: str) -> str:
-        if self._config["hidden_activation"] == "gelu":
-            return self._op("Gelu", signal)
         return self._op("Mul", signal, self._op("Sigmoid", signal))
 
     def _attention(self, state: str, name: str, kind: str) -> str:
