@@ -1,4 +1,4 @@
-"""Reads single cells of Arrow's columns of text, in a fifth of the time that its scalars take."""
+"""Reads single cells of Arrow's columns of text, without making a scalar of each."""
 
 import pyarrow as pa
 

@@ -15,7 +15,7 @@ from ibid_server.corpus.catalog import memoized
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.note_languages import STEMMED, UNKNOWN, UNTOLD, notes_by_language, text_of
 from ibid_server.query.parsing import Query
-from ibid_server.query.words import is_code_shaped, is_plainly_english
+from ibid_server.query.words import is_code_shaped
 
 Forms = Mapping[str, frozenset[str]]
 """For a term, the other terms that are the same word."""
@@ -28,7 +28,7 @@ _WITH_PREFIXES = ("arabic", "indonesian")
 
 
 def forms_of(corpus: Corpus, query: Query) -> Forms:
-    asked_in = query.language or ("english" if is_plainly_english(query.text) else "")
+    asked_in = query.language or ("english" if query.is_plainly_english else "")
     segments = [part.segment for part in corpus.snapshot.parts if _stemmers(part.segment, asked_in)]
     found: defaultdict[str, frozenset[str]] = defaultdict(frozenset)
     for word in list(dict.fromkeys(words(query.whole)))[:MOST_WORDS] if segments else ():

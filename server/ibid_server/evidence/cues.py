@@ -31,16 +31,17 @@ def own_cues(pool: Pool, one: Statement) -> Cues:
     titles = terms_of(f"{one.file.file.path} {one.symbol or ''}")
     guards = held(other for other in one.ancestors() if not other.definition)
     near, comments = held([one, *one.neighbours(2, 2)]), held(one.comments)
+    shortfall, in_all = float(pool.shortfalls[row]), covers(near | guards | comments | titles)
     is_entry = bool(one.parent and one.parent.sets and not one.parent.is_function)
     return {
         # How search sees its chunk.
         "rank": rank,
-        "shortfall": float(pool.shortfalls[row]),
+        "shortfall": shortfall,
         "chunk_terms": float(pool.search.term_scores[row]),
         "meaning": float(pool.search.cosines[row]),
         "plain": plain,
         "plain_rank": plain * rank,
-        "plain_shortfall": plain * float(pool.shortfalls[row]),
+        "plain_shortfall": plain * shortfall,
         "pointed_at": row in pool.pointed_at,
         "main_code": int(pool.corpus.roles[row]) in pool.wanted_roles,
         # How much of the question stands in it, and around it.
@@ -55,8 +56,8 @@ def own_cues(pool: Pool, one: Statement) -> Cues:
         else 0,
         "terms_nearby": covers(held(one.neighbours(5, 5))),
         "terms_in_function": covers(function.block_terms) if function else 0,
-        "terms_in_all": covers(near | guards | comments | titles),
-        "plain_terms": plain * covers(near | guards | comments | titles),
+        "terms_in_all": in_all,
+        "plain_terms": plain * in_all,
         # The question names it, spells out a name in it, or quotes a message that it makes.
         "holds_a_name": len(pool.names & one.names) / max(len(pool.names), 1),
         "in_named_function": (function or one.subject).sets in pool.names,

@@ -8,10 +8,10 @@ import json
 import os
 import re
 from dataclasses import dataclass
-from importlib.metadata import version
 from typing import Any, BinaryIO
 
 from ibid_indexer.system import take_standard_input
+from ibid_server import __version__
 from ibid_server.lsp.client import Client
 
 _HEADERS = re.compile(rb"(?:Content-Type:.*\r\n)?Content-Length: (\d{1,6})\r\n(?:Content-Type:.*\r\n)?\r\n")
@@ -60,7 +60,7 @@ def reply_to(body: bytes) -> dict[str, Any] | None:
         return None
     match message:
         case {"jsonrpc": "2.0", "id": int() | str(), "method": "initialize", "params": {"capabilities": {}}}:
-            about = {"name": "ibid", "version": version("ibid-lsp")}
+            about = {"name": "ibid", "version": __version__}
             result = {"capabilities": _capabilities(message["params"]), "serverInfo": about}
             return {"jsonrpc": "2.0", "id": message["id"], "result": result}
     return None

@@ -8,7 +8,6 @@ import signal
 import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -16,6 +15,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 
 from ibid_indexer.system import ending_signals
+from ibid_server import __version__
 from ibid_server.errors import IbidError, UsageError
 from ibid_server.lsp import code_action, commands, hover, lifecycle, methods, workspace_symbol
 from ibid_server.lsp.client import Client
@@ -41,7 +41,7 @@ STANDARD: dict[str, Handler] = {
 
 
 def create_server(default_root: Path, pages: Pages) -> Session:
-    session = Session(version("ibid-lsp"), default_root)
+    session = Session(__version__, default_root)
     session.feature(types.INITIALIZE)(lambda params: _initialize(session, pages, params))
     # Helix kills the server as soon as it has replied.
     session.feature(types.SHUTDOWN)(lambda _: _clear_away(session, pages))

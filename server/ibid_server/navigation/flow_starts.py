@@ -7,9 +7,9 @@ import numpy as np
 
 from ibid_indexer.terms import Field, terms, word_parts
 from ibid_server.corpus import bm25, graph
-from ibid_server.corpus.corpus import Corpus, idf
+from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.roles import Role
-from ibid_server.corpus.symbols import Symbol
+from ibid_server.corpus.symbols import Symbol, symbols_in_row
 from ibid_server.navigation.call_trees import CallTrees, callees, is_entrance
 from ibid_server.query.english import forms
 from ibid_server.query.parsing import Query
@@ -27,7 +27,7 @@ _OF_THE_QUESTION = frozenset(terms("flow happen lifecycle journey"))
 def flow_start(corpus: Corpus, query: Query, evidence: Sequence[int], trees: CallTrees) -> Symbol | None:
     """It is named as the question names the flow, and sets much in motion."""
     asked = {
-        term: weight * idf(len(corpus.snapshot.rows_with(Field.BODY, term)), corpus.chunk_count) ** 0.5
+        term: weight * corpus.rarity(term) ** 0.5
         for term, weight in query.terms.items()
         if term not in _OF_THE_QUESTION or len(query.terms) == 1
     }
@@ -44,7 +44,7 @@ def _candidates(corpus: Corpus, query: Query, evidence: Sequence[int]) -> Iterat
     best = np.argsort(-scores, kind="stable")[:ROWS_TRIED].tolist()
     for row in (row for row in (*evidence, *best) if scores[row]):
         around = graph.holder(corpus, row, int(snapshot.start_lines[row]))
-        inside = (Symbol(row, snapshot.file(row), one) for one in snapshot.definitions(row))
+        inside = symbols_in_row(corpus, row)
         yield from (one for one in (around, *inside) if one and graph.is_function(one))
 
 

@@ -84,6 +84,10 @@ class Query:
         return f"{self.text} {self.background}".rstrip()
 
     @property
+    def is_plainly_english(self) -> bool:
+        return not self.language and len(STOP_WORDS.intersection(words(self.text[:1000].lower()))) > 1
+
+    @property
     def asks_only_when(self) -> bool:
         """As "what did I do yesterday?" does, which has no topic but its days."""
         rest = self.text.replace(self.period.written, "") if self.period else ""

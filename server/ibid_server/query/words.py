@@ -66,10 +66,6 @@ def foreign_language(text: str) -> str:
     return best if len(found & grammar_words(best)) > max(english, 1, len(found) // 4) else ""
 
 
-def is_plainly_english(text: str) -> bool:
-    return len(STOP_WORDS.intersection(words(text[:1000].lower()))) > 1 and not foreign_language(text)
-
-
 @cache
 def grammar_words(language: str) -> frozenset[str]:
     return frozenset(

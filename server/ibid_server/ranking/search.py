@@ -18,7 +18,6 @@ from ibid_server.corpus.corpus import Corpus, Scores, scaled
 from ibid_server.corpus.word_forms import Forms, forms_of
 from ibid_server.errors import IbidError, Notice
 from ibid_server.query.parsing import Query
-from ibid_server.query.words import is_plainly_english
 from ibid_server.ranking.descriptions import Descriptions
 from ibid_server.types import Skipped
 
@@ -134,7 +133,7 @@ class Search:
             return 0
         possible = sum(self.corpus.weights(query.terms).values()) * min(MOST_TERMS_MET / len(query.terms), 1)
         matched = float(self._bm25.max(initial=0)) / possible
-        if matched >= WELL_MATCHED or (vectors.is_english_only and not is_plainly_english(query.text)):
+        if matched >= WELL_MATCHED or (vectors.is_english_only and not query.is_plainly_english):
             return 0
         embedded = np.count_nonzero(self.corpus.snapshot.embedded) / self.corpus.chunk_count
         return float(embedded * (1 - (matched / WELL_MATCHED) ** 2))

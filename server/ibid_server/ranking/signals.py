@@ -89,7 +89,8 @@ def definition(search: Search) -> Marks:
         for name, rows in zip(search.query.names, found, strict=True)
     ]
     rows, places = np.unique(np.concatenate([NO_MARKS.rows, *found]), return_inverse=True)
-    return Marks.of(rows, np.minimum(np.bincount(places, np.repeat(worth, list(map(len, found)))), 1))
+    sums = np.bincount(places, np.repeat(worth, list(map(len, found))))
+    return Marks(rows, np.minimum(sums, 1).astype(np.float32))
 
 
 def current_version(search: Search) -> Scores:

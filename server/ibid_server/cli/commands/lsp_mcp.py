@@ -25,7 +25,7 @@ def lsp(root: Path) -> None:
     collect_garbage_seldom()
     from ibid_server.lsp.server import serve
 
-    gc.freeze()  # Modules live for good, and are half of what a collection would go through.
+    gc.freeze()  # Modules live for good, so no collection needs to go through them.
     serve(root, streams)
 
 

@@ -24,7 +24,7 @@ _LOOP = re.compile(rf"\bfor (?:await )?\(?(?:(?:let|const|var|val) )?{_EARLIER}"
 _OVER = re.compile(rf"{_LATER}\)? (?:in|of|:= range) ")
 _SHORT = re.compile(rf"{_LATER} := ")
 _DECLARED = re.compile(rf"{_LATER}(?P<colon>!?: )?")
-_GIVEN = re.compile(r"\s*=(?![=>])\s*")
+GIVEN = re.compile(r"\s*=(?![=>])\s*")
 _TYPED = re.compile(r"(?:^|[(;])\s*(?:\w+ )*?(?!return|else|throw|new)([\w.:]+(?:<.*>)?(?:\[\])?) [*&]*\Z")
 _DEFINER = re.compile(r"\b(?:def|function\*?|class|fn) \Z")
 _LAMBDA = re.compile(r"\blambda [\w, *]*\Z|(?:[({]|\bdo|\bmove) ?\|[\w, &]*\Z")
@@ -213,7 +213,7 @@ def _declared(corpus: Corpus, site: Site, end: int, lead: re.Match[str], needs_m
         code = annotated(source, end, end + NEAR)
         annotation = leading_type(code)
         end += code.find(annotation) + len(annotation)
-    given = _GIVEN.match(annotated(source, end, end + NEAR))
+    given = GIVEN.match(annotated(source, end, end + NEAR))
     if needs_more and not (given or annotation):
         return None
     if given and source.text.startswith("require(", end + given.end()):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ibid_indexer.chunking.languages import ECMA
 from ibid_server.corpus.catalog import memoized
 from ibid_server.corpus.corpus import Corpus
-from ibid_server.corpus.resolution.bindings import Binding, annotated
+from ibid_server.corpus.resolution.bindings import GIVEN, Binding, annotated
 from ibid_server.corpus.resolution.signatures import (
     LONGEST,
     TYPE_FIRST,
@@ -26,7 +26,6 @@ _RETURN = re.compile(r"\b(?:return|yield) ")
 _ARROW = re.compile(r"\s*=>\s*")
 _SPREAD = re.compile(r"\.\.\.")
 _COLON = re.compile(r"[?!]?: ")
-_GIVEN = re.compile(r"\s*=(?![=>])\s*")
 _PROPERTY = re.compile(r"^\s*@[\w.]*(?:property|\.setter|\.deleter)\b|\b[gs]et #?[\w$]+\Z", re.MULTILINE)
 _FIXTURE = re.compile(r"^\s*@(?:\w+\.)?fixture\b", re.MULTILINE)
 _BEFORE_A_CALLBACK = re.compile(r"[(,]\s*(?:async\s*)?(?:function\b\s*[\w$]*)?\Z")
@@ -114,7 +113,7 @@ def _after(site: Site) -> Iterator[Declaration]:
     source = site.source
     if colon := _COLON.match(source.text, site.offset):
         yield Declaration(site, leading_type(annotated(source, colon.end(), colon.end() + NEAR)) or "None")
-    elif given := _GIVEN.match(source.text, site.offset):
+    elif given := GIVEN.match(source.text, site.offset):
         yield Declaration(site.at(given.end()))
 
 

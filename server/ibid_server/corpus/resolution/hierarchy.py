@@ -89,11 +89,11 @@ def _is_in(member: Symbol, owner: Symbol) -> bool:
 
 def owner_of(corpus: Corpus, member: Symbol) -> Symbol | None:
     name, number = "".join(member.definition.scope[-1:]), int(corpus.snapshot.file_numbers[member.row])
-    holders = symbols_around(corpus, number, member.definition.line)
-    if not name or (
-        holder := next((one for one in holders if one.definition.name == name and one != member), None)
-    ):
-        return holder if name else None
+    if not name:
+        return None
+    for holder in symbols_around(corpus, number, member.definition.line):
+        if holder.definition.name == name and holder != member:
+            return holder
     source = source_of(corpus, number)
     found = type_named(corpus, Site(source, source.start_of(member.definition.line)), name)
     return found if isinstance(found, Symbol) else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ibid_indexer.store.snapshot import Mask
 from ibid_indexer.terms import Field, words
+from ibid_server.anchors.cited_file import indentation
 from ibid_server.corpus.corpus import Corpus
 from ibid_server.corpus.decisions import is_decision
 from ibid_server.corpus.roles import Role
@@ -71,14 +72,10 @@ def sentence_at(paragraph: Statement, line: int) -> str:
 
 def _openers(paragraph: Statement, line: int) -> Iterator[str]:
     """The lines that it is indented under, the innermost first."""
-    depth = _indentation(paragraph.file.lines[line - 1])
+    depth = indentation(paragraph.file.lines[line - 1])
     for text in reversed(paragraph.file.lines[: line - 1]):
         if not depth:
             return
-        if text.strip() and _indentation(text) < depth:
-            depth = _indentation(text)
+        if text.strip() and indentation(text) < depth:
+            depth = indentation(text)
             yield text
-
-
-def _indentation(line: str) -> int:
-    return len(line) - len(line.lstrip())

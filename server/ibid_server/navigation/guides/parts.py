@@ -67,8 +67,10 @@ class Part:
     def subject(self) -> Symbol | None:
         """What has its name or, in a file, the type whose own and members' lines are much of it."""
         best = next(iter(self.symbols), None)
-        if self.is_folder or (best and best.definition.name.lower() == self.name):
-            return best if best and best.definition.name.lower() == self.name else None
+        if best and best.definition.name.lower() == self.name:
+            return best
+        if self.is_folder:
+            return None
         found = list(public_symbols(self.corpus, self.numbers[0]))
         lines = Counter[str]()
         for one in (symbol.definition for symbol in found):
